@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: MIT
+/* The core for x86_64. It is portable C, so any machine can walk an x86_64 stack. */
+#include "../../core/core.c"
+
+#include "registers.c"
+#include "frames.c"
+#include "code.c"

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* The traits that an architecture's <unspool/arch.h> may leave out. */
+#ifndef UNSPOOL_BASE_ARCH_DEFAULTS_H
+#define UNSPOOL_BASE_ARCH_DEFAULTS_H
+
+#include <unspool/arch.h>
+
+/* Columns that no function changes, so that even a guessed step keeps them. */
+#ifndef UNSPOOL_GLOBAL
+#define UNSPOOL_GLOBAL 0
+#endif
+
+/* Counting trailing zeros needs no helper from libgcc. */
+#ifndef UNSPOOL_ARCH_BIT_SCAN
+#define UNSPOOL_ARCH_BIT_SCAN 0
+#endif
+
+/* Multiplying does need one. */
+#ifndef UNSPOOL_ARCH_NO_MULTIPLY
+#define UNSPOOL_ARCH_NO_MULTIPLY 0
+#endif
+
+/* Compilers emit .ARM.exidx. */
+#ifndef UNSPOOL_ARCH_EHABI
+#define UNSPOOL_ARCH_EHABI 0
+#endif
+
+/* Speed is worth more than code size, unless the user says otherwise. */
+#ifndef UNSPOOL_ARCH_FAST
+#define UNSPOOL_ARCH_FAST 0
+#endif
+
+/* A frame record may lie anywhere in its frame, so it does not give the caller's SP. */
+#ifndef UNSPOOL_ARCH_FLOATING_RECORD
+#define UNSPOOL_ARCH_FLOATING_RECORD 0
+#endif
+
+#endif

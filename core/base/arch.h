@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the core asks of an architecture. The answers are portable C in arch/<name>/, and are
+ * inlined into the core, so one that has nothing to say costs nothing.
+ *
+ * Its <unspool/arch.h> gives the constants:
+ *
+ *	UNSPOOL_ARCH_NAME, UNSPOOL_ELF_MACHINE, UNSPOOL_ADDR_SIZE
+ *	UNSPOOL_REG_PC, _SP, _FP, _STATUS	DWARF numbers, and _LR if there is a link register
+ *	UNSPOOL_GENERAL_REGS			numbers below this are their own columns
+ *	UNSPOOL_COLUMNS				those, any of its own, the status and the PC
+ *	UNSPOOL_PRESERVED			mask of the columns that a callee preserves, SP
+ *aside
+ *
+ * and any of the traits in arch-defaults.h.
+ */
+#ifndef UNSPOOL_BASE_ARCH_H
+#define UNSPOOL_BASE_ARCH_H
+
+#include "rule.h"
+
+/* registers.c */
+
+/* The DWARF number of a column at or above UNSPOOL_GENERAL_REGS. */
+INTERNAL unsigned arch_dwarf_number(unsigned column);
+
+/* @count registers from @first, called @name then a number from @base; one alone has no number. */
+struct register_names {
+	uint16_t first;
+	uint8_t count, base;
+	char name[8];
+};
+
+/* The last entry has a count of zero. */
+INTERNAL const struct register_names *arch_register_names(void);
+
+/* frames.c */
+
+/* A saved PC without the bits that are not address: a Thumb bit or a signature. */
+INTERNAL unspool_addr arch_code_address(const struct unspool_space *space, unspool_addr pc);
+
+/*
+ * Is @pc a magic value, such as EXC_RETURN? Such a frame is never shown, and is left by the rule
+ * that arch_boundary_rule() makes from an initialised one, unless that names a reason to stop.
+ */
+INTERNAL bool arch_is_boundary(unspool_addr pc);
+INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule);
+
+/*
+ * Called for a trap frame whose rule has a status column, with its value. May correct the
+ * interrupted @sp, and returns a reason to stop, such as UNSPOOL_STOP_USER_MODE.
+ */
+INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp);
+
+/*
+ * Adds the CFA and columns of a frame record to an initialised rule, or returns false if this
+ * module keeps none that can be followed. The CFA counts from the frame pointer.
+ */
+INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule *rule);
+
+/* code.c: answers that come from reading instructions, through walk/gate.h. */
+
+/* Does a call instruction end at @pc? */
+INTERNAL bool arch_follows_call(const struct unspool_space *space, unspool_addr pc);
+
+/* Makes a rule for an interrupted PC that no table covers, as in a linker's stub. */
+INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *rule);
+
+/*
+ * Looks at a table's rule for an interrupted PC. Where compilers are known not to describe the
+ * instruction, it replaces the rule or makes it unsure; it may also make an unsure one sure.
+ */
+INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule *rule);
+
+/* Between DWARF numbers and columns. */
+
+INLINE unsigned column_of(unspool_addr dwarf_number)
+{
+	unsigned column = UNSPOOL_GENERAL_REGS;
+
+	if (dwarf_number < UNSPOOL_GENERAL_REGS)
+		return (unsigned)dwarf_number;
+	while (column < UNSPOOL_COLUMNS && arch_dwarf_number(column) != dwarf_number)
+		column++;
+	return column;
+}
+
+INLINE unsigned dwarf_number_of(unsigned column)
+{
+	return column < UNSPOOL_GENERAL_REGS ? column : arch_dwarf_number(column);
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+/* What every file of the core starts from. */
+#ifndef UNSPOOL_BASE_BASE_H
+#define UNSPOOL_BASE_BASE_H
+
+#include <unspool/unspool.h>
+
+#include "config.h"
+
+/*
+ * The core is built as one translation unit (core.c), in which nothing but the public API is
+ * visible to the linker. Each file also compiles alone, for editors and linters.
+ */
+#ifdef UNSPOOL_ONE_UNIT
+#define INTERNAL static __attribute__((__unused__))
+#else
+#define INTERNAL
+#endif
+
+#define INLINE	 static __inline__ __attribute__((__unused__))
+#define NOINLINE __attribute__((__noinline__))
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define WORD_SIZE	((unspool_addr)UNSPOOL_ADDR_SIZE)
+#define WORD_BITS	(8 * UNSPOOL_ADDR_SIZE)
+
+#if UNSPOOL_ADDR_SIZE == 8
+typedef int64_t signed_addr;
+#else
+typedef int32_t signed_addr;
+#endif
+
+/* An enum unspool_stop. Zero means that all is well. */
+typedef unsigned stop_t;
+
+_Static_assert(sizeof(unspool_addr) == UNSPOOL_ADDR_SIZE, "<unspool/arch.h> is for another CPU");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "only little-endian is supported");
+
+INLINE bool range_holds(const struct unspool_range *range, unspool_addr address)
+{
+	return address >= range->start && address < range->end;
+}
+
+INLINE size_t bytes_size(const struct unspool_bytes *bytes)
+{
+	uintptr_t start = (uintptr_t)bytes->start, end = (uintptr_t)bytes->end;
+
+	return end > start ? end - start : 0;
+}
+
+/* The run-time target address of a byte in a table. */
+INLINE unspool_addr bytes_address(const struct unspool_bytes *bytes, const void *at)
+{
+	return (unspool_addr)(uintptr_t)at + bytes->shift;
+}
+
+/* For what a struct assignment would do by calling memcpy. */
+INLINE void copy_bytes(void *to, const void *from, size_t size)
+{
+	volatile uint8_t *out = to;
+	const uint8_t *in = from;
+
+	while (size--)
+		*out++ = *in++;
+}
+
+#endif

@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The bounded reader that table bytes pass through. Reading past the end yields zero and fails
+ * the reader for good, so a parser checks once, after a run of reads.
+ */
+#ifndef UNSPOOL_BASE_READER_H
+#define UNSPOOL_BASE_READER_H
+
+#include "arith.h"
+
+struct reader {
+	const uint8_t *at, *end; /* both NULL once it has failed */
+};
+
+INLINE void reader_fail(struct reader *r)
+{
+	r->at = r->end = NULL;
+}
+
+INLINE bool reader_ok(const struct reader *r)
+{
+	return r->at != NULL;
+}
+
+INLINE size_t reader_left(const struct reader *r)
+{
+	return (uintptr_t)r->end - (uintptr_t)r->at;
+}
+
+/* Reads @bytes from @offset to their end. */
+INLINE void reader_open(struct reader *r, const struct unspool_bytes *bytes, size_t offset)
+{
+	if (offset >= bytes_size(bytes)) {
+		reader_fail(r);
+		return;
+	}
+	r->at = (const uint8_t *)bytes->start + offset;
+	r->end = bytes->end;
+}
+
+/* Consumes @size bytes and returns them, or NULL. */
+INLINE const uint8_t *reader_take(struct reader *r, unspool_addr size)
+{
+	const uint8_t *taken = r->at;
+
+	if (size > reader_left(r) || !taken) {
+		reader_fail(r);
+		return NULL;
+	}
+	r->at += size;
+	return taken;
+}
+
+/* Moves the next @size bytes into a reader of their own, which may be @r itself. */
+INLINE void reader_split(struct reader *r, unspool_addr size, struct reader *part)
+{
+	const uint8_t *taken = reader_take(r, size);
+
+	part->end = r->at;
+	part->at = taken;
+}
+
+INLINE uint8_t read_u8(struct reader *r)
+{
+	if (r->at != r->end)
+		return *r->at++;
+	reader_fail(r);
+	return 0;
+}
+
+/* Tables are not aligned. Compilers make this one load only where that is safe. */
+INLINE uint32_t load_u32(const uint8_t *p)
+{
+	return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+}
+
+INLINE uint32_t read_u32(struct reader *r)
+{
+	const uint8_t *p = reader_take(r, 4);
+
+	return p ? load_u32(p) : 0;
+}
+
+/* Numbers wider than an address keep their low bits. */
+INTERNAL unspool_addr read_fixed(struct reader *r, unsigned size);
+INTERNAL unspool_addr read_leb(struct reader *r, bool is_signed);
+
+INLINE unspool_addr read_uleb(struct reader *r)
+{
+	if (CONFIG_UNSPOOL_FAST && r->at != r->end && *r->at < 0x80)
+		return *r->at++;
+	return read_leb(r, false);
+}
+
+INLINE unspool_addr read_sleb(struct reader *r)
+{
+	return read_leb(r, true);
+}
+
+#endif

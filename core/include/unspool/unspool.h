@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+/* unspool: a stack unwinder that needs no libc, heap, lock or FPU. */
+#ifndef UNSPOOL_H
+#define UNSPOOL_H
+
+#include <unspool/print.h>
+#include <unspool/walk.h>
+#if __has_include(<unspool/symbol.h>)
+#include <unspool/symbol.h>
+#endif
+
+#endif

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: MIT */
+/* DWARF call frame information: DWARF 5, 6.4, and the LSB's description of .eh_frame. */
+#ifndef UNSPOOL_SOURCE_DWARF_DWARF_H
+#define UNSPOOL_SOURCE_DWARF_DWARF_H
+
+#include "../../base/arch.h"
+#include "../../base/reader.h"
+#include "../source.h"
+
+/* pointer.c */
+
+enum {
+	DW_EH_PE_absptr = 0x00,
+	DW_EH_PE_uleb128 = 0x01,
+	DW_EH_PE_udata2 = 0x02,
+	DW_EH_PE_udata4 = 0x03,
+	DW_EH_PE_udata8 = 0x04,
+	DW_EH_PE_signed = 0x08,
+	DW_EH_PE_sdata4 = 0x0b,
+	DW_EH_PE_FORMAT = 0x0f,
+
+	DW_EH_PE_pcrel = 0x10,
+	DW_EH_PE_textrel = 0x20,
+	DW_EH_PE_datarel = 0x30,
+	DW_EH_PE_funcrel = 0x40,
+	DW_EH_PE_aligned = 0x50,
+	DW_EH_PE_BASE = 0x70,
+
+	DW_EH_PE_indirect = 0x80,
+	DW_EH_PE_omit = 0xff,
+};
+
+/* .eh_frame, .eh_frame_hdr or .debug_frame. */
+struct section {
+	const struct unspool_space *space; /* may be NULL */
+	const struct unspool_module *module;
+	const struct unspool_bytes *bytes; /* one of the module's own fields */
+};
+
+/* The size of a pointer in bytes, or 0 if it varies. */
+INTERNAL unsigned pointer_size(uint8_t encoding);
+
+/* A run-time address. An encoding that cannot be read fails the reader. */
+INTERNAL unspool_addr read_pointer(const struct section *section, struct reader *r,
+				   uint8_t encoding, unspool_addr function);
+
+/* record.c */
+
+struct cie {
+	struct reader program;
+	size_t offset; /* in the section; NO_CIE until one has been parsed */
+	int32_t data_factor;
+	uint16_t code_factor;
+	uint16_t return_register; /* a DWARF number */
+	uint8_t version;
+	uint8_t encoding; /* of the addresses in its FDEs */
+	bool augmented;	  /* 'z': its FDEs have augmentation data */
+	bool trap;	  /* 'S': the caller was interrupted */
+};
+
+#define NO_CIE ((size_t)-1)
+
+struct fde {
+	struct section section;
+	struct cie cie; /* kept from one FDE to the next, as most share one */
+	unspool_addr start, size;
+	struct reader program;
+};
+
+/* Prepares @fde for reading the records of one of @module's sections. */
+INTERNAL void fde_open(struct fde *fde, const struct unspool_space *space,
+		       const struct unspool_module *module, const struct unspool_bytes *bytes);
+
+/*
+ * Parses the record at @offset, and moves @offset to the next, or to the end of the section if
+ * that cannot be found. Returns UNSPOOL_STOP_NO_RULE for a CIE or a terminator.
+ */
+INTERNAL stop_t fde_parse(struct fde *fde, size_t *offset);
+
+/* Linkers leave the FDEs of discarded functions at address 0, where real code may also be. */
+INLINE bool fde_may_be_dead(const struct fde *fde)
+{
+	return fde->start == fde->section.module->bias;
+}
+
+INLINE bool fde_covers(const struct fde *fde, unspool_addr pc)
+{
+	return pc >= fde->start && pc - fde->start < fde->size;
+}
+
+/* instruction.c */
+
+enum cfa_action {
+	CFA_INVALID,
+	CFA_NOTHING,
+	CFA_ADVANCE, /* the location moves on by the operand */
+	CFA_LOCATE,  /* the location is the operand */
+	CFA_DEFINE,  /* the CFA is the register plus the operand */
+	CFA_SET_REGISTER,
+	CFA_SET_OFFSET,
+	CFA_SET_EXPRESSION, /* the operand is its offset in the section */
+	CFA_RESTORE,	    /* the register goes back to its rule in the CIE */
+	CFA_REMEMBER_STATE,
+	CFA_RESTORE_STATE,
+	CFA_COLUMN, /* plus an enum how: the register's rule, with the operand as its value */
+};
+
+struct cfa_instruction {
+	unsigned action;
+	unspool_addr reg;     /* a DWARF number */
+	unspool_addr operand; /* with the CIE's factor applied */
+};
+
+/* Decodes the next instruction of the FDE or its CIE. A cut-off one fails the reader. */
+INTERNAL void cfa_decode(const struct fde *fde, struct reader *r, struct cfa_instruction *insn);
+
+/* program.c */
+
+/*
+ * Runs the FDE's program up to @pc, and consumes it: set fde->program again to run it again.
+ * To list every row, see rows.c.
+ */
+INTERNAL stop_t fde_rule(struct fde *fde, unspool_addr pc, struct rule *rule);
+
+/* rows.c: for the host command and tests. The core does not include it. */
+
+/* Is given the rule for run-time addresses from @start up to @end. Returns false to stop. */
+typedef bool row_visitor(void *context, unspool_addr start, unspool_addr end,
+			 const struct rule *rule);
+
+INTERNAL stop_t fde_rows(const struct fde *fde, row_visitor *visit, void *context);
+
+#endif

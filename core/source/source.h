@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Sources of rules: a run-time address in, a rule out. A source reads tables, never stacks.
+ * @pc lies inside an instruction: it is an interrupted PC, or a return address minus one.
+ * Each returns UNSPOOL_STOP_NO_RULE for an address that its table does not cover.
+ */
+#ifndef UNSPOOL_SOURCE_SOURCE_H
+#define UNSPOOL_SOURCE_SOURCE_H
+
+#include "../base/rule.h"
+
+/* From the best table that covers @pc. */
+INTERNAL stop_t source_rule(const struct unspool_space *space, const struct unspool_module *module,
+			    unspool_addr pc, bool interrupted, struct rule *rule);
+
+#if CONFIG_UNSPOOL_DWARF
+/* @space serves DW_EH_PE_indirect alone, and may be NULL. */
+INTERNAL stop_t dwarf_rule(const struct unspool_space *space, const struct unspool_module *module,
+			   unspool_addr pc, struct rule *rule);
+#endif
+
+#if CONFIG_UNSPOOL_EHABI
+/* The format describes call sites only, so most rules for an @interrupted PC are unsure. */
+INTERNAL stop_t ehabi_rule(const struct unspool_module *module, unspool_addr pc, bool interrupted,
+			   struct rule *rule);
+#endif
+
+#if CONFIG_UNSPOOL_PACKED
+INTERNAL stop_t packed_rule(const struct unspool_module *module, unspool_addr pc,
+			    struct rule *rule);
+
+/* Is @address in one of the code ranges that the module's packed table lists? */
+INTERNAL bool packed_holds(const struct unspool_module *module, unspool_addr address);
+#endif
+
+#endif

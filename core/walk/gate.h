@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* The gate: every read of target memory, other than a table, is checked here. */
+#ifndef UNSPOOL_WALK_GATE_H
+#define UNSPOOL_WALK_GATE_H
+
+#include "../base/rule.h"
+
+/* Does a whole, aligned word at @address lie in @range? */
+INLINE bool gate_admits(const struct unspool_range *range, unspool_addr address)
+{
+	return !(address & (WORD_SIZE - 1)) && range_holds(range, address) &&
+	       range->end - address >= WORD_SIZE;
+}
+
+/* Loads a word that the gate has admitted, from a space with no read hook. */
+INLINE unspool_addr gate_load(unspool_addr address)
+{
+	typedef unspool_addr __attribute__((__may_alias__)) any_word;
+
+	return *(const volatile any_word *)(uintptr_t)address;
+}
+
+/* An aligned word, most likely on the cursor's stack. For instructions, see unspool_read(). */
+INTERNAL bool gate_word(const struct unspool_cursor *cursor, unspool_addr address,
+			unspool_addr *value);
+
+/* The value of a column of @regs, read through the gate if it is saved in memory. */
+INTERNAL bool gate_column(const struct unspool_cursor *cursor, const struct unspool_regs *regs,
+			  unsigned column, unspool_addr *value);
+
+#endif
