@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MIT */
+/* The exception model: Armv8-M Architecture Reference Manual, B3. Earlier versions are subsets. */
+#ifndef UNSPOOL_CORTEX_M_EXCEPTION_H
+#define UNSPOOL_CORTEX_M_EXCEPTION_H
+
+#define THUMB_BIT 1U
+
+/* What LR holds in place of a return address. Before Armv8-M, ES, DCRS and S are always set. */
+#define EXC_RETURN	 0xffffff80U
+#define EXC_RETURN_ES	 (1U << 0) /* the handler is secure */
+#define EXC_RETURN_RES0	 (1U << 1)
+#define EXC_RETURN_SPSEL (1U << 2) /* the frame is on the process stack */
+#define EXC_RETURN_MODE	 (1U << 3) /* a thread was interrupted */
+#define EXC_RETURN_FTYPE (1U << 4) /* the frame has no floating-point part */
+#define EXC_RETURN_DCRS	 (1U << 5) /* the frame does not begin with r4-r11 */
+#define EXC_RETURN_S	 (1U << 6) /* the frame is on a secure stack */
+#define FNC_RETURN	 0xfeffffffU
+#define LR_AT_RESET	 0xffffffffU
+
+/*
+ * The frame that the processor pushes, in ascending addresses:
+ *
+ *	signature, reserved, r4-r11		if DCRS is clear
+ *	r0-r3, r12, lr, pc, xPSR
+ *	s0-s15, FPSCR, VPR			if FTYPE is clear
+ *	s16-s31					and if it is secure, with FPCCR.TS set
+ *	a word of padding			if xPSR says so
+ */
+#define FRAME_CALLEE_SIZE    0x28U
+#define FRAME_BASIC_SIZE     0x20U
+#define FRAME_FP_SIZE	     0x48U
+#define FRAME_SECURE_FP_SIZE 0x40U
+
+#define XPSR_PADDED   (1U << 9)
+#define CONTROL_NPRIV (1U << 0)
+#define CONTROL_SPSEL (1U << 1)
+
+enum exception_number {
+	EXCEPTION_NMI = 2,
+	EXCEPTION_HARD_FAULT,
+	EXCEPTION_MEM_MANAGE,
+	EXCEPTION_BUS_FAULT,
+	EXCEPTION_USAGE_FAULT,
+	EXCEPTION_SECURE_FAULT,
+	EXCEPTION_FIRST_IRQ = 16,
+};
+
+#define CFSR_MUNSTKERR	 (1U << 3)
+#define CFSR_MSTKERR	 (1U << 4)
+#define CFSR_MMARVALID	 (1U << 7)
+#define CFSR_IMPRECISERR (1U << 10)
+#define CFSR_UNSTKERR	 (1U << 11)
+#define CFSR_STKERR	 (1U << 12)
+#define CFSR_BFARVALID	 (1U << 15)
+#define CFSR_INVPC	 (1U << 18)
+#define CFSR_STKOF	 (1U << 20)
+#define SFSR_SFARVALID	 (1U << 6)
+#define FPCCR_TS	 (1U << 26)
+
+/* The system control block, which only privileged code on the target itself may read. */
+#define SCB(offset) (*(volatile uint32_t *)(0xe000ed00U + (offset)))
+#define SCB_VTOR    SCB(0x08)
+#define SCB_SHCSR   SCB(0x24)
+#define SCB_CFSR    SCB(0x28)
+#define SCB_HFSR    SCB(0x2c)
+#define SCB_MMFAR   SCB(0x34)
+#define SCB_BFAR    SCB(0x38)
+#define SCB_SFSR    SCB(0xe4)
+#define SCB_SFAR    SCB(0xe8)
+#define SCB_FPCCR   SCB(0x234)
+
+#endif

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* Cortex-M: register numbers, from DWARF for the Arm Architecture. Assembly may include this. */
+#ifndef UNSPOOL_ARCH_H
+#define UNSPOOL_ARCH_H
+
+#define UNSPOOL_ARCH_NAME "cortex-m"
+#define UNSPOOL_ADDR_SIZE 4
+
+/* r0 to r15 are 0 to 15. */
+#define UNSPOOL_REG_R0	0
+#define UNSPOOL_REG_R4	4
+#define UNSPOOL_REG_R7	7
+#define UNSPOOL_REG_R11 11
+#define UNSPOOL_REG_R12 12
+#define UNSPOOL_REG_SP	13
+#define UNSPOOL_REG_LR	14
+#define UNSPOOL_REG_PC	15
+
+/* These have no numbers of their own, so they take those of SPSR and R13_USR. */
+#define UNSPOOL_REG_XPSR 128
+#define UNSPOOL_REG_PSP	 149
+
+#define UNSPOOL_REG_FP	   UNSPOOL_REG_R7
+#define UNSPOOL_REG_STATUS UNSPOOL_REG_XPSR
+
+/* The rest is for the core: see core/base/arch.h. */
+#define UNSPOOL_GENERAL_REGS	     15
+#define UNSPOOL_COLUMNS		     18
+#define UNSPOOL_ELF_MACHINE	     40
+#define UNSPOOL_PRESERVED	     0x8ff0 /* r4-r11, PSP */
+#define UNSPOOL_GLOBAL		     0x8000 /* PSP */
+#define UNSPOOL_ARCH_FLOATING_RECORD 1
+
+#endif
