@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: MIT
+# The host command: every C file in the folders below. One called *.target.c is compiled once for
+# each architecture, as tools/target/target.h describes.
+#
+# Tests link $(TOOL_TEST_ARCHIVE), which is all of it but main(), with $(TOOL_CFLAGS) and
+# $(TOOL_LIBS). They run $(TOOL_TEST) for its sanitizers, or $(TOOL) for its speed.
+
+ifndef TOOL
+
+TOOL := build/host/unspool
+TOOL_TEST := build/tools/sanitized/unspool
+TOOL_TEST_ARCHIVE := build/tools/sanitized/libtool.a
+TOOL_PACKAGES := gcc pkgconf libdw-dev libelf-dev libglib2.0-dev libjansson-dev libiberty-dev \
+	libcapstone-dev
+TEST_PACKAGES += $(TOOL_PACKAGES)
+
+# CC and CFLAGS may be those of a cross build, so the command has its own.
+HOSTCC ?= cc
+HOSTCFLAGS ?= -O2 -g
+
+tool_folders := base image rows target pack check cfi analysis decode
+tool_files := $(wildcard $(foreach f,$(tool_folders),tools/$f/*.c tools/$f/*/*.c))
+TOOL_TARGET_SOURCES := $(filter %.target.c,$(tool_files))
+TOOL_SOURCES := $(filter-out %.target.c,$(tool_files))
+
+tool.x86_64 := x86_64
+tool.aarch64 := aarch64
+tool.riscv64 := riscv -DUNSPOOL_RISCV_XLEN=64
+tool.riscv32 := riscv -DUNSPOOL_RISCV_XLEN=32
+tool.cortex_m := cortex-m
+TOOL_TARGETS := $(foreach t,x86_64 aarch64 riscv64 riscv32 cortex_m, \
+	$(if $(wildcard arch/$(firstword $(tool.$t))/core.c),$t))
+
+# $(call tool_target_flags,TARGET)
+tool_target_flags = -DUNSPOOL_FOREIGN -DTARGET=$1 $(wordlist 2,9,$(tool.$1)) \
+	'-DTARGET_CORE=<arch/$(firstword $(tool.$1))/core.c>' -I. \
+	$(call includes,$(firstword $(tool.$1)))
+
+# pkg-config is asked once, and only by a build that needs the answer.
+tool_modules := libdw libelf glib-2.0 jansson capstone
+tool_includes = $(eval tool_includes := $(patsubst -I%,-isystem %, \
+	$(shell pkg-config --cflags $(tool_modules))))$(tool_includes)
+TOOL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Itools $(tool_includes) \
+	'-DTARGETS(X)=$(foreach t,$(TOOL_TARGETS),X($t))'
+TOOL_LIBS = $(shell pkg-config --libs $(tool_modules)) -liberty
+
+# $(eval $(call tool_build,DIRECTORY,COMPILER COMMAND)) makes DIRECTORY/libtool.a and main.o.
+define tool_build
+$1/libtool.a: $(TOOL_SOURCES:tools/%.c=$1/%.o) \
+		$(foreach t,$(TOOL_TARGETS),$(TOOL_TARGET_SOURCES:tools/%.target.c=$1/%.$t.o))
+	$(Q)rm -f $$@ && $(AR) qcs $$@ $$^
+$1/target/target.o $(filter $1/decode/%,$(TOOL_SOURCES:tools/%.c=$1/%.o)): $(wildcard arch/*/core.c)
+$1/%.o: tools/%.c | tool-packages
+	@mkdir -p $$(@D)
+	$(Q)$2 $$(TOOL_CFLAGS) $(WARNINGS) -MMD -MP -c $$< -o $$@
+$(foreach t,$(TOOL_TARGETS),
+$1/%.$t.o: tools/%.target.c | tool-packages
+	@mkdir -p $$(@D)
+	$(Q)$2 $$(TOOL_CFLAGS) $(call tool_target_flags,$t) $(WARNINGS) -MMD -MP -c $$< -o $$@
+)
+endef
+
+$(eval $(call tool_build,build/tools/release,$(HOSTCC) $(HOSTCFLAGS)))
+$(eval $(call tool_build,build/tools/sanitized,gcc -g $(SANITIZE)))
+
+tool_link = $< -Wl,--whole-archive $(word 2,$^) -Wl,--no-whole-archive $(TOOL_LIBS) -o $@
+
+$(TOOL): build/tools/release/main.o build/tools/release/libtool.a
+	@mkdir -p $(@D)
+	$(Q)$(HOSTCC) $(HOSTCFLAGS) $(HOSTLDFLAGS) $(tool_link)
+
+$(TOOL_TEST): build/tools/sanitized/main.o $(TOOL_TEST_ARCHIVE)
+	$(Q)gcc $(SANITIZE) $(tool_link)
+
+.PHONY: tools tool-packages
+tools: $(TOOL) ## build the host command, build/host/unspool
+
+tool-packages:
+	@pkg-config --exists $(tool_modules) || { \
+		echo 'The unspool command needs, on Debian: $(TOOL_PACKAGES)' >&2; exit 1; }
+
+# A folder has a tidy-tools-FOLDER of its own. Per-architecture files are checked for one.
+$(eval $(call tidy,tools-main,tools/main.c,$$(TOOL_CFLAGS)))
+$(foreach f,$(tool_folders),$(eval $(call tidy,tools-$f,$(filter tools/$f/%,$(tool_files)), \
+	$$(TOOL_CFLAGS) $$(if $$(filter %.target.c,$$*),$$(call tool_target_flags,x86_64)))))
+
+endif
