@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: MIT
+/* A trap's cause in words: RISC-V privileged architecture, "Machine Cause Register". */
+#include "../../core/base/base.h"
+
+#define CAUSE_INTERRUPT		  ((unspool_addr)1 << (WORD_BITS - 1))
+#define CAUSE_CODE		  0xfff /* a CLIC keeps state of its own above it */
+#define CAUSE_ILLEGAL_INSTRUCTION 2
+
+/* In order of code. One that ends in a space is followed by the address. */
+static const char exception_names[] = "misaligned fetch from \0"
+				      "access fault, fetch from \0"
+				      "illegal instruction\0"
+				      "breakpoint\0"
+				      "misaligned read from \0"
+				      "access fault, read from \0"
+				      "misaligned write to \0"
+				      "access fault, write to \0"
+				      "ecall from user mode\0"
+				      "ecall from supervisor mode\0"
+				      "ecall from a guest\0"
+				      "ecall from machine mode\0"
+				      "page fault, fetch from \0"
+				      "page fault, read from \0"
+				      "\0"
+				      "page fault, write to \0"
+				      "double trap\0"
+				      "\0"
+				      "software check\0"
+				      "hardware error\0"
+				      "guest page fault, fetch from \0"
+				      "guest page fault, read from \0"
+				      "virtual instruction\0"
+				      "guest page fault, write to ";
+
+/* Each has four codes, one for each privilege mode. */
+static const char interrupt_names[] = "software interrupt\0"
+				      "timer interrupt\0"
+				      "external interrupt";
+
+/* Prints name @n of @list, and returns its last character, or 0 if there is no such name. */
+static char put_nth(const struct unspool_writer *writer, const char *list, size_t size, unsigned n)
+{
+	const char *end = list + size;
+	char last = 0;
+
+	for (; n && list < end; list++)
+		n -= !*list;
+	if (list == end)
+		return 0;
+	unspool_put(writer, list);
+	while (*list)
+		last = *list++;
+	return last;
+}
+
+UNSPOOL_API void unspool_print_cause(const struct unspool_writer *writer,
+				     const struct unspool_cause *cause)
+{
+	bool interrupt = cause->code & CAUSE_INTERRUPT;
+	unsigned code = cause->code & CAUSE_CODE;
+	char last = interrupt ? put_nth(writer, interrupt_names, sizeof(interrupt_names), code / 4)
+			      : put_nth(writer, exception_names, sizeof(exception_names), code);
+
+	if (!last) {
+		unspool_put(writer, interrupt ? "interrupt " : "exception ");
+		unspool_put_decimal(writer, code);
+	} else if (last == ' ') {
+		unspool_put(writer, "0x");
+		unspool_put_hex(writer, cause->address, 2 * UNSPOOL_ADDR_SIZE);
+	} else if (!interrupt && code == CAUSE_ILLEGAL_INSTRUCTION && cause->address) {
+		unspool_put(writer, " 0x");
+		unspool_put_hex(writer, cause->address, 4);
+	}
+}

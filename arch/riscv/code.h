@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MIT */
+/* Reading RISC-V code, as far as it moves the PC, SP and saved registers. */
+#ifndef UNSPOOL_RISCV_CODE_H
+#define UNSPOOL_RISCV_CODE_H
+
+#include "../../core/base/arch.h"
+
+/* decode.c */
+
+enum rv_kind {
+	RV_OTHER,   /* rd = something */
+	RV_ADD,	    /* rd = rs1 + rs2 + imm */
+	RV_SUB,	    /* rd = rs1 - rs2 */
+	RV_LOAD,    /* rd = the word at rs1 + imm */
+	RV_STORE,   /* the word at rs1 + imm = rs2 */
+	RV_BRANCH,  /* may go to imm */
+	RV_JUMP,    /* rd = the next instruction, and goes to rs1 + imm */
+	RV_UNKNOWN, /* traps, returns from a trap, or cannot be read */
+};
+
+/* Operands that an instruction lacks are x0. The PC is already added to @imm where it counts. */
+struct rv_insn {
+	unspool_addr imm;
+	uint8_t kind, size, rd, rs1, rs2;
+};
+
+INTERNAL void rv_decode(const struct unspool_space *space, unspool_addr pc, struct rv_insn *insn);
+
+/* path.c */
+
+/* What running some instructions would do to the registers of a frame. */
+struct rv_path {
+	const struct unspool_cursor *cursor;
+	struct unspool_regs written; /* a value, or the stack slot it was loaded from, or lost */
+	unspool_addr pc;
+	unspool_addr start_sp, highest_sp;
+	bool saves; /* it saved a register in stack space that was there at its start */
+};
+
+enum rv_end {
+	RV_GOES_ON,
+	RV_FRAMELESS, /* it returns or begins a function, so @highest_sp is the CFA */
+	RV_CALLS,
+	RV_LOST,
+};
+
+/* False if SP is not known. */
+INTERNAL bool rv_path_start(struct rv_path *path, const struct unspool_cursor *cursor,
+			    unspool_addr pc);
+INTERNAL bool rv_path_value(const struct rv_path *path, unsigned reg, unspool_addr *value);
+INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch);
+
+/* Tries a few paths from the cursor's PC, until one is not lost. */
+INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cursor *cursor);
+
+#endif

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: MIT
+/* RISC-V: privilege modes and frame records. */
+#include "../../core/base/arch.h"
+#include "../../core/walk/gate.h"
+
+#define STATUS_SPP 0x0100
+#define STATUS_MPP 0x1800
+
+INTERNAL unspool_addr arch_code_address(const struct unspool_space *space, unspool_addr pc)
+{
+	(void)space;
+	return pc;
+}
+
+INTERNAL bool arch_is_boundary(unspool_addr pc)
+{
+	(void)pc;
+	return false;
+}
+
+INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule)
+{
+	(void)regs;
+	(void)rule;
+	return UNSPOOL_STOP_BAD_TRAP_FRAME;
+}
+
+/*
+ * One test serves mstatus and sstatus. MPP reads as zero in sstatus; and in an mstatus saved from
+ * user mode SPP is clear, as the sret that went there left it.
+ */
+INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
+{
+	(void)sp;
+	if ((status & STATUS_MPP) == STATUS_MPP ||
+	    (status & (STATUS_MPP | STATUS_SPP)) == STATUS_SPP)
+		return UNSPOOL_STOP_NONE;
+	return UNSPOOL_STOP_USER_MODE;
+}
+
+/* Only an interrupted function can be a leaf, and a saved s0 does not point to code. */
+static bool has_leaf_record(const struct unspool_cursor *cursor)
+{
+	unspool_addr fp, word;
+
+	return cursor->regs.interrupted && gate_column(cursor, &cursor->regs, COLUMN_FP, &fp) &&
+	       gate_word(cursor, fp - WORD_SIZE, &word) &&
+	       !unspool_find_module(cursor->space, word);
+}
+
+/*
+ *		most functions		gcc's leaves
+ *	s0 ->
+ *		ra			caller's s0
+ *		caller's s0
+ *
+ * s0 is the caller's SP, except that a variadic function keeps its register arguments in between.
+ */
+INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule *rule)
+{
+	rule->cfa_column = COLUMN_FP;
+	if (has_leaf_record(cursor)) {
+		rule_save(rule, COLUMN_FP, -UNSPOOL_ADDR_SIZE);
+	} else {
+		rule_save(rule, COLUMN_RETURN, -UNSPOOL_ADDR_SIZE);
+		rule_save(rule, COLUMN_FP, -2 * UNSPOOL_ADDR_SIZE);
+	}
+	return true;
+}
