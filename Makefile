@@ -11,8 +11,8 @@ include $(sort $(wildcard mk/boards/*.mk))
 include mk/library.mk
 include mk/lint.mk
 include mk/test.mk
-include $(sort $(wildcard port/project.mk tools/project.mk host-tests/*/project.mk \
-			  qemu-tests/project.mk qemu-tests/*/project.mk))
+include $(wildcard tools/project.mk port/project.mk qemu-tests/project.mk)
+include $(sort $(wildcard host-tests/*/project.mk qemu-tests/*/project.mk))
 
 .PHONY: help clean
 clean: ## remove all that was built

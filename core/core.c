@@ -15,8 +15,9 @@
 #include "source/dwarf/program.c"
 #include "source/dwarf/search.c"
 #include "source/dwarf/index.c"
+#include "source/dwarf/verify.c"
 #endif
-#if CONFIG_UNSPOOL_EHABI
+#if HAS_EHABI
 #include "source/ehabi/ehabi.c"
 #endif
 #if CONFIG_UNSPOOL_PACKED
@@ -27,6 +28,7 @@
 #include "walk/space.c"
 #include "walk/gate.c"
 #include "walk/expression.c"
+#include "walk/check.c"
 #include "walk/apply.c"
 #include "walk/layout.c"
 #include "walk/fallback.c"
@@ -41,6 +43,7 @@
 #include "report/names.c"
 #endif
 #include "report/frame.c"
+#include "report/fold.c"
 #include "report/trace.c"
 #if CONFIG_UNSPOOL_MARKUP
 #include "report/markup.c"

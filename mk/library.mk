@@ -2,7 +2,7 @@
 # libunspool.a, for the host and for each board.
 
 # $(call library_sources,BOARD)
-library_sources = $(wildcard $(subst @ARCH@,$($1.arch),$(file <port/sources.list)) \
+library_sources = $(wildcard $(strip $(subst @ARCH@,$($1.arch),$(file <port/sources.list))) \
 	$(if $(filter host,$1),port/posix/*.c))
 
 # Jump tables call libgcc on Thumb-1, and a stack protector calls libc.

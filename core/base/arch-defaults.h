@@ -30,6 +30,11 @@
 #define UNSPOOL_ARCH_FAST 0
 #endif
 
+/* arch_review_rule() wants to know the bounds of the function. */
+#ifndef UNSPOOL_ARCH_FUNCTION_RANGE
+#define UNSPOOL_ARCH_FUNCTION_RANGE 0
+#endif
+
 /* A frame record may lie anywhere in its frame, so it does not give the caller's SP. */
 #ifndef UNSPOOL_ARCH_FLOATING_RECORD
 #define UNSPOOL_ARCH_FLOATING_RECORD 0

@@ -36,6 +36,15 @@ typedef unsigned stop_t;
 _Static_assert(sizeof(unspool_addr) == UNSPOOL_ADDR_SIZE, "<unspool/arch.h> is for another CPU");
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "only little-endian is supported");
 
+INLINE struct unspool_end end_of(stop_t why, unspool_addr where)
+{
+	struct unspool_end end;
+
+	end.where = where;
+	end.why = (uint8_t)why;
+	return end;
+}
+
 INLINE bool range_holds(const struct unspool_range *range, unspool_addr address)
 {
 	return address >= range->start && address < range->end;
@@ -54,7 +63,7 @@ INLINE unspool_addr bytes_address(const struct unspool_bytes *bytes, const void 
 	return (unspool_addr)(uintptr_t)at + bytes->shift;
 }
 
-/* For what a struct assignment would do by calling memcpy. */
+/* A struct assignment, or this loop without volatile, would become a call to memcpy. */
 INLINE void copy_bytes(void *to, const void *from, size_t size)
 {
 	volatile uint8_t *out = to;

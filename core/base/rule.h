@@ -18,6 +18,8 @@
 #define COLUMN_PC     (UNSPOOL_COLUMNS - 1)
 #define COLUMN_NONE   UNSPOOL_COLUMNS /* a register that is not tracked */
 
+#define ALL_COLUMNS (((unspool_mask)1 << UNSPOOL_COLUMNS) - 1)
+
 /* Where a call leaves its return address. */
 #ifdef UNSPOOL_REG_LR
 #define COLUMN_RETURN UNSPOOL_REG_LR
@@ -59,6 +61,9 @@ struct rule {
 	uint8_t flags;
 	uint8_t source;			   /* enum unspool_source */
 	const struct unspool_bytes *table; /* holds the expressions, each after its ULEB128 size */
+#if UNSPOOL_ARCH_FUNCTION_RANGE
+	struct unspool_range function; /* empty if the source does not say */
+#endif
 
 	/* .interrupted makes it the rule of a trap frame, and .unsure makes it a guess. */
 	struct unspool_regs caller;
@@ -97,7 +102,9 @@ INLINE bool has_column(const struct unspool_regs *regs, unsigned column)
 
 INLINE enum how column_how(const struct unspool_regs *regs, unsigned column)
 {
-	return has_column(regs, column) ? (enum how)regs->how[column] : HOW_LOST;
+	if (column >= COLUMN_NONE || !has_column(regs, column))
+		return HOW_LOST;
+	return (enum how)regs->how[column];
 }
 
 INLINE void set_column(struct unspool_regs *regs, unsigned column, enum how how, unspool_addr value)
@@ -112,6 +119,36 @@ INLINE void drop_column(struct unspool_regs *regs, unsigned column)
 	regs->held &= ~column_bit(column);
 }
 
+/* Copies the columns that @from holds, and keeps those in @kept, which @to holds. */
+INLINE void merge_columns(struct unspool_regs *to, const struct unspool_regs *from,
+			  unspool_mask kept)
+{
+	unspool_mask held = from->held & ALL_COLUMNS;
+	unsigned column;
+
+	for_each_column(column, held) {
+		to->value[column] = from->value[column];
+		to->how[column] = from->how[column];
+	}
+	to->held = kept | held;
+}
+
+/* An address inside the call, or inside the interrupted instruction. */
+INLINE unspool_addr call_site(const struct unspool_regs *regs)
+{
+	return regs->value[COLUMN_PC] - !regs->interrupted;
+}
+
+INLINE void rule_bound(struct rule *rule, unspool_addr start, unspool_addr end)
+{
+#if UNSPOOL_ARCH_FUNCTION_RANGE
+	rule->function.start = start;
+	rule->function.end = end;
+#else
+	(void)rule, (void)start, (void)end;
+#endif
+}
+
 /* A rule with no columns, whose CFA is SP. */
 INLINE void rule_init(struct rule *rule, enum unspool_source source)
 {
@@ -120,9 +157,8 @@ INLINE void rule_init(struct rule *rule, enum unspool_source source)
 	rule->return_column = COLUMN_RETURN;
 	rule->flags = 0;
 	rule->source = (uint8_t)source;
-	rule->caller.held = 0;
-	rule->caller.interrupted = false;
-	rule->caller.unsure = false;
+	rule_bound(rule, 0, 0);
+	unspool_regs_clear(&rule->caller);
 }
 
 /* Says that a register is saved at @offset from the CFA. */

@@ -19,7 +19,7 @@ INTERNAL stop_t dwarf_rule(const struct unspool_space *space, const struct unspo
 			   unspool_addr pc, struct rule *rule);
 #endif
 
-#if CONFIG_UNSPOOL_EHABI
+#if HAS_EHABI
 /* The format describes call sites only, so most rules for an @interrupted PC are unsure. */
 INTERNAL stop_t ehabi_rule(const struct unspool_module *module, unspool_addr pc, bool interrupted,
 			   struct rule *rule);
@@ -28,6 +28,9 @@ INTERNAL stop_t ehabi_rule(const struct unspool_module *module, unspool_addr pc,
 #if CONFIG_UNSPOOL_PACKED
 INTERNAL stop_t packed_rule(const struct unspool_module *module, unspool_addr pc,
 			    struct rule *rule);
+
+/* Why the module's packed table cannot be used, or 0. */
+INTERNAL stop_t packed_check(const struct unspool_module *module);
 
 /* Is @address in one of the code ranges that the module's packed table lists? */
 INTERNAL bool packed_holds(const struct unspool_module *module, unspool_addr address);

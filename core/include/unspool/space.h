@@ -7,6 +7,7 @@
 #define UNSPOOL_SPACE_H
 
 #include <unspool/regs.h>
+#include <unspool/stop.h>
 
 struct unspool_cursor;
 struct unspool_frame;
@@ -137,5 +138,12 @@ UNSPOOL_API bool unspool_regs_load(struct unspool_regs *regs, const struct unspo
  * the number of words needed; if that is more than @words, the module is left as it was.
  */
 UNSPOOL_API size_t unspool_index(struct unspool_module *module, uint32_t *storage, size_t words);
+
+/*
+ * Reads all of the module's DWARF tables. Returns UNSPOOL_STOP_COMPLETE if each section begins
+ * with a CIE, each record parses and a search finds each function; else the first fault.
+ */
+UNSPOOL_API struct unspool_end unspool_verify(const struct unspool_space *space,
+					      const struct unspool_module *module);
 
 #endif

@@ -62,7 +62,8 @@ struct unspool_cursor {
 	struct unspool_stack stack; /* empty while SP is outside all declared memory */
 	struct unspool_end end;
 	uint32_t number, skipped;
-	uint8_t source, switches, inserted;
+	uint16_t inserted;
+	uint8_t source, switches;
 	bool has_top; /* @stack is a declared stack, not just readable memory */
 	bool shown;   /* the caller has seen this frame */
 	struct unspool_regs regs;

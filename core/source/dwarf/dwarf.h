@@ -95,15 +95,17 @@ enum cfa_action {
 	CFA_NOTHING,
 	CFA_ADVANCE, /* the location moves on by the operand */
 	CFA_LOCATE,  /* the location is the operand */
-	CFA_DEFINE,  /* the CFA is the register plus the operand */
+	CFA_REMEMBER_STATE,
+	CFA_RESTORE_STATE,
+	CFA_DEFINE, /* the CFA is the register plus the operand */
 	CFA_SET_REGISTER,
 	CFA_SET_OFFSET,
 	CFA_SET_EXPRESSION, /* the operand is its offset in the section */
 	CFA_RESTORE,	    /* the register goes back to its rule in the CIE */
-	CFA_REMEMBER_STATE,
-	CFA_RESTORE_STATE,
 	CFA_COLUMN, /* plus an enum how: the register's rule, with the operand as its value */
 };
+
+#define CFA_RULE(how) (CFA_COLUMN + (unsigned)(how))
 
 struct cfa_instruction {
 	unsigned action;
@@ -116,18 +118,42 @@ INTERNAL void cfa_decode(const struct fde *fde, struct reader *r, struct cfa_ins
 
 /* program.c */
 
+/* How far an FDE's program has run. */
+struct cfa_state {
+	unspool_addr location; /* where the next row begins */
+	unspool_addr offset;   /* the CFA's, which outlasts a spell as an expression */
+	unspool_mask initial;  /* the columns that the CIE sets */
+	unspool_mask restored; /* those of them that DW_CFA_restore has asked for since */
+	bool remembering;      /* the row lies between a remember_state and its restore_state */
+};
+
+/* Runs the CIE's program. */
+INTERNAL stop_t cfa_begin(const struct fde *fde, struct cfa_state *state, struct rule *rule);
+
 /*
- * Runs the FDE's program up to @pc, and consumes it: set fde->program again to run it again.
- * To list every row, see rows.c.
+ * Runs and consumes fde->program until @rule is the row for @pc. It can be called again for a
+ * higher @pc, unless state->remembering.
  */
-INTERNAL stop_t fde_rule(struct fde *fde, unspool_addr pc, struct rule *rule);
+INTERNAL stop_t cfa_run_to(struct fde *fde, struct cfa_state *state, unspool_addr pc,
+			   struct rule *rule);
 
-/* rows.c: for the host command and tests. The core does not include it. */
+/* Both at once. */
+INLINE stop_t fde_rule(struct fde *fde, unspool_addr pc, struct rule *rule)
+{
+	struct cfa_state state;
+	stop_t stop = cfa_begin(fde, &state, rule);
 
-/* Is given the rule for run-time addresses from @start up to @end. Returns false to stop. */
-typedef bool row_visitor(void *context, unspool_addr start, unspool_addr end,
-			 const struct rule *rule);
+	return stop ? stop : cfa_run_to(fde, &state, pc, rule);
+}
 
-INTERNAL stop_t fde_rows(const struct fde *fde, row_visitor *visit, void *context);
+/* search.c */
+
+/* Finds the FDE that covers @pc. @doubtful says that it may be a discarded function's. */
+INTERNAL stop_t fde_find(struct fde *fde, const struct unspool_space *space,
+			 const struct unspool_module *module, unspool_addr pc, bool *doubtful);
+
+/* An index is pairs of words: an FDE's start from the start of the text, and its offset. */
+#define INDEX_MAX_OFFSET  0x7fffffffU
+#define INDEX_DEBUG_FRAME 0x80000000U /* in the offset: which section it is in */
 
 #endif

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: MIT
+/* What a few x86_64 instructions say about a frame. */
+#include "../../core/base/reader.h"
+#include "../../core/walk/step.h"
+
+enum {
+	OP_PUSH_RBP = 0x55,
+	OP_PUSH_IMM32 = 0x68,
+	OP_RET = 0xc3,
+	OP_CALL_REL32 = 0xe8,
+	OP_JMP_REL32 = 0xe9,
+	OP_GROUP5 = 0xff, /* the next byte, ModRM, says which instruction */
+
+	MODRM_OPERATION = 0x38,
+	MODRM_CALL = 0x10,
+	MODRM_JMP_RIP = 0x25,  /* jmp *disp32(%rip) */
+	MODRM_PUSH_RIP = 0x35, /* push disp32(%rip) */
+};
+
+/* The byte at @address, or -1. */
+static int code_byte(const struct unspool_space *space, unspool_addr address)
+{
+	uint8_t byte;
+
+	return unspool_read(space, address, &byte, 1) ? byte : -1;
+}
+
+/* The ModRM byte of the group 5 instruction at @address, or -1. */
+static int group5_at(const struct unspool_space *space, unspool_addr address)
+{
+	return code_byte(space, address) == OP_GROUP5 ? code_byte(space, address + 1) : -1;
+}
+
+/* The size of an indirect call at @address, or 0: Intel SDM volume 2, 2.1.5. */
+static unsigned indirect_call_size(const struct unspool_space *space, unspool_addr address)
+{
+	int modrm = group5_at(space, address), mode, base;
+	unsigned size = 2;
+
+	if (modrm < 0 || (modrm & MODRM_OPERATION) != MODRM_CALL)
+		return 0;
+	mode = modrm >> 6;
+	base = modrm & 7;
+	if (mode == 3)
+		return size;
+	if (base == 4) { /* a SIB byte names it */
+		base = code_byte(space, address + 2) & 7;
+		size++;
+	}
+	return size + (mode == 1 ? 1 : mode == 2 || base == 5 ? 4 : 0);
+}
+
+/* The function that a direct call ending at @pc calls, or 0. */
+static unspool_addr call_target(const struct unspool_space *space, unspool_addr pc)
+{
+	uint8_t call[5];
+	unspool_addr target;
+
+	if (!unspool_read(space, pc - sizeof(call), call, sizeof(call)) || call[0] != OP_CALL_REL32)
+		return 0;
+	target = pc + sign_extend(load_u32(call + 1), 32);
+	return unspool_find_module(space, target) ? target : 0;
+}
+
+INTERNAL bool arch_follows_call(const struct unspool_space *space, unspool_addr pc)
+{
+	for (unsigned size = 2; size <= 7; size++)
+		if (indirect_call_size(space, pc - size) == size)
+			return true;
+	return call_target(space, pc) != 0;
+}
+
+/*
+ * Words above the return address at @pc, or -1, for a return and for the PLT:
+ *
+ *	entry:	jmp *slot(%rip)		0	first:	push link_map(%rip)	1
+ *		push $index		0		jmp *resolver(%rip)	2
+ *		jmp first		1
+ */
+static int words_pushed_at(const struct unspool_space *space, unspool_addr pc)
+{
+	int opcode = code_byte(space, pc), modrm = group5_at(space, pc);
+
+	if (modrm == MODRM_JMP_RIP)
+		return group5_at(space, pc - 6) == MODRM_PUSH_RIP ? 2 : 0;
+	if (modrm == MODRM_PUSH_RIP)
+		return group5_at(space, pc + 6) == MODRM_JMP_RIP ? 1 : -1;
+	if (opcode == OP_PUSH_IMM32)
+		return group5_at(space, pc - 6) == MODRM_JMP_RIP ? 0 : -1;
+	if (opcode == OP_JMP_REL32)
+		return group5_at(space, pc - 11) == MODRM_JMP_RIP &&
+				       code_byte(space, pc - 5) == OP_PUSH_IMM32
+			       ? 1
+			       : -1;
+	return opcode == OP_RET ? 0 : -1;
+}
+
+/* The word @n above SP if it could be a return address, or 0. */
+static unspool_addr return_address_at(const struct unspool_cursor *cursor, unsigned n)
+{
+	unspool_addr word;
+
+	if (!gate_word(cursor, cursor_sp(cursor) + n * WORD_SIZE, &word) ||
+	    !unspool_find_module(cursor->space, word - 1))
+		return 0;
+	return arch_follows_call(cursor->space, word) ? word : 0;
+}
+
+static bool rule_above(struct rule *rule, unsigned words)
+{
+	rule_at_entry(rule, UNSPOOL_SOURCE_CODE);
+	rule->cfa_offset += words * WORD_SIZE;
+	return true;
+}
+
+/* Is @pc a little way into the function at @entry, and short of any push of rbp? */
+static bool is_before_record(const struct unspool_space *space, unspool_addr entry, unspool_addr pc)
+{
+	enum {
+		MAX_DISTANCE = 256
+	};
+
+	if (!entry || pc - entry > MAX_DISTANCE)
+		return false;
+	while (entry < pc)
+		if (code_byte(space, entry++) == OP_PUSH_RBP)
+			return false;
+	return true;
+}
+
+/*
+ * An interrupted function in a module built with frame pointers. Until it has built its record,
+ * and in a leaf that gcc gives none, its return address is at most a few pushes above SP. So the
+ * record is certainly its own if there is no such address, and probably if there is a stale one.
+ */
+static bool rule_with_frame_pointers(const struct unspool_cursor *cursor, struct rule *rule)
+{
+	enum {
+		MAX_PUSHES = 5
+	}; /* rbx and r12-r15 */
+	unspool_addr sp = cursor_sp(cursor), fp, top;
+	bool doubtful = false;
+
+	if (!gate_column(cursor, &cursor->regs, COLUMN_FP, &fp))
+		return false;
+	for (unsigned n = 0; n <= MAX_PUSHES && sp + n * WORD_SIZE != fp; n++) {
+		unspool_addr address = return_address_at(cursor, n);
+
+		if (!address)
+			continue;
+		if (n == 1 && gate_word(cursor, sp, &top) && top == fp)
+			return rule_above(rule, 1);
+		if (is_before_record(cursor->space, call_target(cursor->space, address),
+				     cursor_pc(cursor))) {
+			rule_above(rule, n);
+			rule->flags = n ? RULE_PARTIAL : 0;
+			set_column(&rule->caller, COLUMN_FP, HOW_VALUE, fp);
+			return true;
+		}
+		if (!n)
+			return false;
+		doubtful = true;
+	}
+	if (!frame_record_rule(cursor, rule))
+		return false;
+	rule->caller.unsure = doubtful;
+	return true;
+}
+
+INTERNAL NOINLINE bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *rule)
+{
+	int words = words_pushed_at(cursor->space, cursor_pc(cursor));
+
+	if (words >= 0 && return_address_at(cursor, (unsigned)words))
+		return rule_above(rule, (unsigned)words);
+	return CONFIG_UNSPOOL_FRAME_POINTERS && cursor->module->frame_pointers &&
+	       !cursor->module->execute_only && rule_with_frame_pointers(cursor, rule);
+}
+
+/* gcc and clang describe every instruction. */
+INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule *rule)
+{
+	(void)cursor, (void)rule;
+}

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: MIT
+/* Decoding call frame instructions: DWARF 5, 6.4.2 and 7.24, and the GNU extensions. */
+#include "dwarf.h"
+
+enum {
+	/* These three keep an operand in their low six bits. */
+	DW_CFA_advance_loc = 0x40,
+	DW_CFA_offset = 0x80,
+	DW_CFA_restore = 0xc0,
+	DW_CFA_LOW_BITS = 0x3f,
+
+	DW_CFA_nop = 0x00,
+	DW_CFA_set_loc = 0x01,
+	DW_CFA_advance_loc1 = 0x02,
+	DW_CFA_advance_loc2 = 0x03,
+	DW_CFA_advance_loc4 = 0x04,
+	DW_CFA_offset_extended = 0x05,
+	DW_CFA_restore_extended = 0x06,
+	DW_CFA_undefined = 0x07,
+	DW_CFA_same_value = 0x08,
+	DW_CFA_register = 0x09,
+	DW_CFA_remember_state = 0x0a,
+	DW_CFA_restore_state = 0x0b,
+	DW_CFA_def_cfa = 0x0c,
+	DW_CFA_def_cfa_register = 0x0d,
+	DW_CFA_def_cfa_offset = 0x0e,
+	DW_CFA_def_cfa_expression = 0x0f,
+	DW_CFA_expression = 0x10,
+	DW_CFA_offset_extended_sf = 0x11,
+	DW_CFA_def_cfa_sf = 0x12,
+	DW_CFA_def_cfa_offset_sf = 0x13,
+	DW_CFA_val_offset = 0x14,
+	DW_CFA_val_offset_sf = 0x15,
+	DW_CFA_val_expression = 0x16,
+	DW_CFA_MIPS_advance_loc8 = 0x1d,
+	DW_CFA_AARCH64_negate_ra_state_with_pc = 0x2c,
+	DW_CFA_AARCH64_negate_ra_state = 0x2d, /* elsewhere DW_CFA_GNU_window_save */
+	DW_CFA_GNU_args_size = 0x2e,
+	DW_CFA_GNU_negative_offset_extended = 0x2f,
+};
+
+enum cfa_operand {
+	OPERAND_NONE,
+	OPERAND_DELTA1, /* these four are their sizes in bytes */
+	OPERAND_DELTA2,
+	OPERAND_DELTA4 = 4,
+	OPERAND_DELTA8 = 8,
+	OPERAND_PLAIN, /* a ULEB128 */
+	OPERAND_FACTORED,
+	OPERAND_SIGNED, /* and factored */
+	OPERAND_NEGATED,
+	OPERAND_BLOCK,
+	OPERAND_ADDRESS,
+	OPERAND_ITSELF, /* the register again */
+
+	AFTER_REGISTER = 0x10,
+};
+
+static const struct cfa_format {
+	uint8_t action, operand;
+} cfa_formats[] = {
+	[DW_CFA_nop] = { CFA_NOTHING, OPERAND_NONE },
+	[DW_CFA_GNU_args_size] = { CFA_NOTHING, OPERAND_PLAIN },
+	/* Signatures are stripped from every return address, so their state does not matter. */
+	[DW_CFA_AARCH64_negate_ra_state] = { CFA_NOTHING, OPERAND_NONE },
+	[DW_CFA_AARCH64_negate_ra_state_with_pc] = { CFA_NOTHING, OPERAND_NONE },
+
+	[DW_CFA_set_loc] = { CFA_LOCATE, OPERAND_ADDRESS },
+	[DW_CFA_advance_loc1] = { CFA_ADVANCE, OPERAND_DELTA1 },
+	[DW_CFA_advance_loc2] = { CFA_ADVANCE, OPERAND_DELTA2 },
+	[DW_CFA_advance_loc4] = { CFA_ADVANCE, OPERAND_DELTA4 },
+	[DW_CFA_MIPS_advance_loc8] = { CFA_ADVANCE, OPERAND_DELTA8 },
+
+	[DW_CFA_def_cfa] = { CFA_DEFINE, AFTER_REGISTER | OPERAND_PLAIN },
+	[DW_CFA_def_cfa_sf] = { CFA_DEFINE, AFTER_REGISTER | OPERAND_SIGNED },
+	[DW_CFA_def_cfa_register] = { CFA_SET_REGISTER, AFTER_REGISTER },
+	[DW_CFA_def_cfa_offset] = { CFA_SET_OFFSET, OPERAND_PLAIN },
+	[DW_CFA_def_cfa_offset_sf] = { CFA_SET_OFFSET, OPERAND_SIGNED },
+	[DW_CFA_def_cfa_expression] = { CFA_SET_EXPRESSION, OPERAND_BLOCK },
+
+	[DW_CFA_undefined] = { CFA_RULE(HOW_UNDEFINED), AFTER_REGISTER },
+	[DW_CFA_same_value] = { CFA_RULE(HOW_REGISTER), AFTER_REGISTER | OPERAND_ITSELF },
+	[DW_CFA_register] = { CFA_RULE(HOW_REGISTER), AFTER_REGISTER | OPERAND_PLAIN },
+	[DW_CFA_offset_extended] = { CFA_RULE(HOW_OFFSET), AFTER_REGISTER | OPERAND_FACTORED },
+	[DW_CFA_offset_extended_sf] = { CFA_RULE(HOW_OFFSET), AFTER_REGISTER | OPERAND_SIGNED },
+	[DW_CFA_GNU_negative_offset_extended] = { CFA_RULE(HOW_OFFSET),
+						  AFTER_REGISTER | OPERAND_NEGATED },
+	[DW_CFA_val_offset] = { CFA_RULE(HOW_VAL_OFFSET), AFTER_REGISTER | OPERAND_FACTORED },
+	[DW_CFA_val_offset_sf] = { CFA_RULE(HOW_VAL_OFFSET), AFTER_REGISTER | OPERAND_SIGNED },
+	[DW_CFA_expression] = { CFA_RULE(HOW_EXPRESSION), AFTER_REGISTER | OPERAND_BLOCK },
+	[DW_CFA_val_expression] = { CFA_RULE(HOW_VAL_EXPRESSION), AFTER_REGISTER | OPERAND_BLOCK },
+
+	[DW_CFA_restore_extended] = { CFA_RESTORE, AFTER_REGISTER },
+	[DW_CFA_remember_state] = { CFA_REMEMBER_STATE, OPERAND_NONE },
+	[DW_CFA_restore_state] = { CFA_RESTORE_STATE, OPERAND_NONE },
+};
+
+static unspool_addr data_offset(const struct fde *fde, unspool_addr factored)
+{
+	return multiply((unspool_addr)fde->cie.data_factor, factored);
+}
+
+static unspool_addr read_operand(const struct fde *fde, struct reader *r, unsigned operand,
+				 unspool_addr reg)
+{
+	unspool_addr offset;
+
+	switch (operand) {
+	case OPERAND_NONE:
+	case OPERAND_ITSELF:
+		return reg;
+	case OPERAND_PLAIN:
+		return read_uleb(r);
+	case OPERAND_FACTORED:
+		return data_offset(fde, read_uleb(r));
+	case OPERAND_SIGNED:
+		return data_offset(fde, read_sleb(r));
+	case OPERAND_NEGATED:
+		return -data_offset(fde, read_uleb(r));
+	case OPERAND_BLOCK:
+		offset = (unspool_addr)((uintptr_t)r->at - (uintptr_t)fde->section.bytes->start);
+		reader_take(r, read_uleb(r));
+		return offset;
+	case OPERAND_ADDRESS:
+		return read_pointer(&fde->section, r, fde->cie.encoding, fde->start);
+	default:
+		return multiply(read_fixed(r, operand), fde->cie.code_factor);
+	}
+}
+
+INTERNAL void cfa_decode(const struct fde *fde, struct reader *r, struct cfa_instruction *insn)
+{
+	uint8_t opcode = read_u8(r);
+
+	insn->reg = insn->operand = opcode & DW_CFA_LOW_BITS;
+	if (opcode >= DW_CFA_restore) {
+		insn->action = CFA_RESTORE;
+	} else if (opcode >= DW_CFA_offset) {
+		insn->action = CFA_RULE(HOW_OFFSET);
+		insn->operand = data_offset(fde, read_uleb(r));
+	} else if (opcode >= DW_CFA_advance_loc) {
+		insn->action = CFA_ADVANCE;
+		insn->operand = multiply(insn->operand, fde->cie.code_factor);
+	} else if (opcode < COUNT_OF(cfa_formats)) {
+		unsigned operand = cfa_formats[opcode].operand;
+
+		insn->action = cfa_formats[opcode].action;
+		insn->reg = operand & AFTER_REGISTER ? read_uleb(r) : 0;
+		insn->operand = read_operand(fde, r, operand & (AFTER_REGISTER - 1), insn->reg);
+	} else {
+		insn->action = CFA_INVALID;
+	}
+}

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: MIT
+/* The DW_EH_PE encodings of addresses. */
+#include "dwarf.h"
+
+INTERNAL unsigned pointer_size(uint8_t encoding)
+{
+	unsigned format = encoding & DW_EH_PE_FORMAT & ~DW_EH_PE_signed;
+
+	if (format == DW_EH_PE_absptr)
+		return UNSPOOL_ADDR_SIZE;
+	return format >= DW_EH_PE_udata2 && format <= DW_EH_PE_udata8 ? 1U << (format - 1) : 0;
+}
+
+static unspool_addr read_encoded(struct reader *r, uint8_t encoding)
+{
+	bool is_signed = encoding & DW_EH_PE_signed;
+	unsigned size = pointer_size(encoding);
+	unspool_addr value;
+
+	if (!size) {
+		if ((encoding & DW_EH_PE_FORMAT & ~DW_EH_PE_signed) != DW_EH_PE_uleb128)
+			reader_fail(r);
+		return read_leb(r, is_signed);
+	}
+	value = read_fixed(r, size);
+	return is_signed ? sign_extend(value, 8 * size) : value;
+}
+
+INTERNAL unspool_addr read_pointer(const struct section *section, struct reader *r,
+				   uint8_t encoding, unspool_addr function)
+{
+	const struct unspool_module *module = section->module;
+	unspool_addr here = bytes_address(section->bytes, r->at);
+	unspool_addr address = module->bias;
+
+	switch (encoding & DW_EH_PE_BASE) {
+	case DW_EH_PE_absptr:
+		break;
+	case DW_EH_PE_pcrel:
+		address = here;
+		break;
+	case DW_EH_PE_textrel:
+		address = module->text.start;
+		break;
+	case DW_EH_PE_datarel:
+		address = section->bytes == &module->eh_frame_hdr
+				  ? bytes_address(section->bytes, section->bytes->start)
+				  : module->data_base;
+		break;
+	case DW_EH_PE_funcrel:
+		address = function;
+		break;
+	case DW_EH_PE_aligned:
+		reader_take(r, -here & (WORD_SIZE - 1));
+		break;
+	default:
+		reader_fail(r);
+	}
+	address += read_encoded(r, encoding);
+
+	if (encoding & DW_EH_PE_indirect &&
+	    !(section->space && unspool_read(section->space, address, &address, sizeof(address))))
+		reader_fail(r);
+	return address;
+}

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: MIT
+/* The cursor: which of the frames that steps find are shown, and how. */
+#include "step.h"
+
+#define MAX_INSERTED_FRAMES 0xffff
+
+UNSPOOL_API void unspool_start(struct unspool_cursor *cursor, const struct unspool_space *space,
+			       const struct unspool_regs *regs,
+			       const struct unspool_options *options)
+{
+	struct unspool_regs *own = &cursor->regs;
+
+	cursor->space = space;
+	cursor->options = options;
+	cursor->number = cursor->skipped = 0;
+	cursor->inserted = 0;
+	cursor->source = UNSPOOL_SOURCE_START;
+	cursor->switches = 0;
+	cursor->shown = false;
+	cursor->end.where = 0;
+	cursor->end.why = UNSPOOL_STOP_NO_REGISTERS;
+
+	if (options && options->regs)
+		regs = options->regs;
+	if (!regs || column_how(regs, COLUMN_PC) != HOW_VALUE ||
+	    column_how(regs, COLUMN_SP) != HOW_VALUE) {
+		own->held = 0;
+		return;
+	}
+	merge_columns(own, regs, 0);
+	own->interrupted = regs->interrupted;
+	own->unsure = regs->unsure;
+	own->value[COLUMN_PC] = arch_code_address(space, cursor_pc(cursor));
+
+	cursor->end.why = UNSPOOL_STOP_NONE;
+	cursor->module = unspool_find_module(space, call_site(own));
+	enter_first_stack(cursor);
+}
+
+static void describe(const struct unspool_cursor *cursor, struct unspool_frame *frame)
+{
+	const struct unspool_module *module = cursor->module;
+
+	frame->pc = cursor_pc(cursor);
+	frame->sp = cursor_sp(cursor);
+	frame->call_site = call_site(&cursor->regs);
+	if (CONFIG_UNSPOOL_FILTERS && cursor->options && cursor->options->call_sites)
+		frame->pc = frame->call_site;
+	frame->module_pc = module ? frame->pc - module->bias : frame->pc;
+	frame->module = module;
+	frame->stack = cursor->stack.name;
+	frame->label = NULL;
+	frame->number = cursor->number;
+	frame->source = cursor->source;
+	frame->interrupted = cursor->regs.interrupted;
+	frame->sure = !cursor->regs.unsure;
+}
+
+/* Asks the interpreter for another frame to go before the cursor's. */
+static bool insert_frame(struct unspool_cursor *cursor, struct unspool_frame *frame)
+{
+	const struct unspool_space *space = cursor->space;
+
+	if (!CONFIG_UNSPOOL_HOOKS || !space->insert_frame ||
+	    cursor->inserted == MAX_INSERTED_FRAMES)
+		return false;
+	describe(cursor, frame);
+	frame->source = UNSPOOL_SOURCE_INSERTED;
+	frame->interrupted = false;
+	return space->insert_frame(space->context, cursor, cursor->inserted++, frame);
+}
+
+static bool is_listed(const struct unspool_module *module, const struct unspool_module *const *list,
+		      size_t count)
+{
+	while (count--)
+		if (*list++ == module)
+			return true;
+	return false;
+}
+
+static bool is_hidden(struct unspool_cursor *cursor, const struct unspool_options *options)
+{
+	if (range_holds(&options->exclude, call_site(&cursor->regs)))
+		return true;
+	if (!cursor->number && !cursor->skipped &&
+	    is_listed(cursor->module, options->skip_modules, options->skip_module_count))
+		return true;
+	if (cursor->skipped == options->skip)
+		return false;
+	cursor->skipped++;
+	return true;
+}
+
+/* Moves to the next frame that is real and has not been shown. */
+static stop_t advance(struct unspool_cursor *cursor)
+{
+	while (cursor->shown || arch_is_boundary(cursor_pc(cursor))) {
+		stop_t stop = step(cursor);
+
+		if (stop)
+			return stop;
+		cursor->shown = false;
+		cursor->inserted = 0;
+	}
+	return 0;
+}
+
+static stop_t next_frame(struct unspool_cursor *cursor, struct unspool_frame *frame)
+{
+	const struct unspool_options *options = cursor->options;
+	bool filtered = CONFIG_UNSPOOL_FILTERS && options;
+
+	do {
+		stop_t stop = advance(cursor);
+
+		if (stop)
+			return stop;
+		if (filtered &&
+		    is_listed(cursor->module, options->stop_modules, options->stop_module_count))
+			return stop_at(cursor, UNSPOOL_STOP_AT_MODULE, cursor_pc(cursor));
+		cursor->shown = !insert_frame(cursor, frame);
+	} while (filtered && is_hidden(cursor, options));
+
+	if (options && options->max_frames && cursor->number == options->max_frames)
+		return stop_at(cursor, UNSPOOL_STOP_MAX_FRAMES, cursor_pc(cursor));
+	if (cursor->shown)
+		describe(cursor, frame);
+	cursor->number++;
+	return 0;
+}
+
+UNSPOOL_API bool unspool_next(struct unspool_cursor *cursor, struct unspool_frame *frame)
+{
+	if (!cursor->end.why)
+		cursor->end.why = (uint8_t)next_frame(cursor, frame);
+	return !cursor->end.why;
+}
+
+UNSPOOL_API struct unspool_end unspool_why(const struct unspool_cursor *cursor)
+{
+	return end_of(cursor->end.why, cursor->end.where);
+}
+
+UNSPOOL_API enum unspool_reg_state unspool_reg(const struct unspool_cursor *cursor,
+					       unsigned dwarf_number, unspool_addr *value)
+{
+	unsigned column = column_of(dwarf_number);
+	enum how how = column_how(&cursor->regs, column);
+	unspool_addr found;
+
+	if (how == HOW_LOST)
+		return UNSPOOL_REG_LOST;
+	if (how == HOW_UNDEFINED)
+		return UNSPOOL_REG_UNDEFINED;
+	if (!gate_column(cursor, &cursor->regs, column, &found))
+		return UNSPOOL_REG_FAILED;
+	*value = found;
+	return UNSPOOL_REG_KNOWN;
+}
+
+UNSPOOL_API bool unspool_reg_address(const struct unspool_cursor *cursor, unsigned dwarf_number,
+				     unspool_addr *address)
+{
+	unsigned column = column_of(dwarf_number);
+
+	if (column_how(&cursor->regs, column) != HOW_SAVED)
+		return false;
+	*address = cursor->regs.value[column];
+	return true;
+}
