@@ -4,32 +4,48 @@
 #define UNSPOOL_PANIC_H
 
 #include <unspool/unspool.h>
+#include <unspool/record.h>
 
-/* A task that is not the one that crashed. */
-struct unspool_task {
-	const char *name;
-	struct unspool_regs regs; /* set .unsure if it may be running on another CPU */
-};
+/* For the memory of a store, which unspool-noinit.ld places. */
+#define UNSPOOL_NOINIT __attribute__((__section__(".noinit.unspool"), __aligned__(32)))
 
 struct unspool_port {
-	/* Polled output that takes no lock. */
+	/* Keeps a record through a reset. It comes first, which is where "unspool check" looks. */
+	struct unspool_store store;
+
+	/* Polled output that takes no lock. NULL if there is no console. */
 	void (*write)(const char *text, size_t size);
 
-	/* Stacks or RAM, at the least. With no modules listed, the port supplies this image. */
+	/* Stacks or RAM, at the least. The port adds this image, unless a module covers it. */
 	struct unspool_space space;
 	struct unspool_options options;
+	bool markup; /* print frames for "llvm-symbolizer --filter-markup" */
 
-	void (*halt)(void);	     /* or reset; without it the CPU spins */
+	void (*halt)(void);	     /* or reset; if it returns, or without it, the CPU spins */
 	void (*feed_watchdog)(void); /* called for each line */
-	unsigned (*cpu)(void);	     /* the number of this CPU, where there are several */
-	void (*stop_others)(void);   /* interrupts the other CPUs, so that they are traced too */
 
-	/* Fills in the task numbered @n, from 0, or returns false after the last. */
+	/*
+	 * Fills in the task numbered @n, from 0, or returns false after the last. @task arrives
+	 * cleared, and is left out of the report if it is given no PC.
+	 */
 	bool (*task)(const struct unspool_space *space, size_t n, struct unspool_task *task);
+
+	/* Where there are several CPUs. */
+	unsigned (*cpu)(void); /* this one's number, below CONFIG_UNSPOOL_MAX_CPUS */
+	/* Interrupts the rest, whose handler calls unspool_stopped(). Returns how many they are. */
+	unsigned (*stop_others)(void);
+	uint32_t patience; /* spins before a silent CPU is taken for dead; 0 = a few seconds */
+
+	/* This image, as in struct unspool_module. */
+	const char *name; /* NULL = "image" */
+	bool frame_pointers, red_zone, execute_only;
 };
 
 /* Defined by the user. */
 UNSPOOL_API const struct unspool_port unspool_port;
+
+/* Describes this image, from the linker fragment and the embedded table. */
+UNSPOOL_API void unspool_image(struct unspool_module *image);
 
 /* The port's space, with the module for this image. */
 struct unspool_self {
@@ -39,7 +55,10 @@ struct unspool_self {
 
 UNSPOOL_API const struct unspool_space *unspool_self(struct unspool_self *self);
 
-/* Prints a report from @regs, then halts. @message and @cause may be NULL. */
+/*
+ * Prints a report from @regs, then halts. @message and @cause may be NULL. Call it with
+ * interrupts masked. If it is entered again on this CPU, it prints two lines and halts.
+ */
 UNSPOOL_API __attribute__((__noreturn__)) void unspool_panic_at(const char *message,
 								const struct unspool_regs *regs,
 								const struct unspool_cause *cause);
@@ -65,6 +84,22 @@ UNSPOOL_INLINE void unspool_warn(const char *message)
 	unspool_warn_at(message, &regs, NULL);
 	UNSPOOL_KEEP_FRAME();
 }
+
+/*
+ * For the handler of the interrupt that stop_others sends: prints this CPU's trace and halts.
+ * Returns if there is no panic, or if this CPU has one of its own to finish.
+ */
+UNSPOOL_API void unspool_stopped(const struct unspool_regs *regs);
+
+/* Prints the trace of one task, or of every task that the port's hook gives, and returns. */
+UNSPOOL_API void unspool_trace_task(const struct unspool_task *task);
+UNSPOOL_API void unspool_trace_tasks(void);
+
+/* For the next boot: prints the store's record and its text block. False if there is none. */
+UNSPOOL_API bool unspool_last_crash(void);
+
+/* For a halt hook that kills one task and carries on: the next panic is a first one again. */
+UNSPOOL_API void unspool_recover(void);
 
 /* Call it at boot. Prints what is missing from the set-up, and returns true if nothing is. */
 UNSPOOL_API bool unspool_self_check(void);

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Places the unwind tables and the build ID, for GNU ld and lld. Write "INCLUDE unspool.ld" in
+ * SECTIONS, after .text. A script with MEMORY regions takes unspool-flash.ld instead.
+ */
+.note.gnu.build-id : ALIGN(4)
+{
+	__unspool_build_id_start = .;
+	KEEP(*(.note.gnu.build-id))
+	__unspool_build_id_end = .;
+}
+
+.eh_frame_hdr : ALIGN(4)
+{
+	__unspool_eh_frame_hdr_start = .;
+	KEEP(*(.eh_frame_hdr))
+	__unspool_eh_frame_hdr_end = .;
+}
+
+.eh_frame : ALIGN(8)
+{
+	__unspool_eh_frame_start = .;
+	KEEP(*(.eh_frame))
+	__unspool_eh_frame_end = .;
+}
+
+.ARM.extab : ALIGN(4)
+{
+	__unspool_extab_start = .;
+	*(.ARM.extab .ARM.extab.*)
+	__unspool_extab_end = .;
+}
+
+.ARM.exidx : ALIGN(4)
+{
+	__unspool_exidx_start = .;
+	*(.ARM.exidx .ARM.exidx.*)
+	__unspool_exidx_end = .;
+}
+
+.unspool : ALIGN(8)
+{
+	INCLUDE unspool-layout.ld
+}
+
+INCLUDE unspool-asserts.ld

@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: MIT
+# Builds unspool as a part of your own tree, with your own CC and CFLAGS. docs/building.md is the
+# manual. After CC and CFLAGS are set:
+#
+#	include unspool/port/unspool.mk
+#	CFLAGS += $(UNSPOOL_CFLAGS)
+#	kernel.elf: $(OBJECTS) $(UNSPOOL_DEPS)
+#		$(call unspool_link,$(CC) $(LDFLAGS) $(OBJECTS) -o $@)
+
+UNSPOOL_DIR := $(patsubst %/,%,$(dir $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))))
+unspool_goal := $(.DEFAULT_GOAL)
+
+UNSPOOL_BUILD ?= unspool-build
+UNSPOOL_CC ?= $(CC)
+UNSPOOL_AR ?= $(AR)
+UNSPOOL_USER_CFLAGS ?= $(CPPFLAGS) $(CFLAGS)
+
+# Instrumented code calls out to a run time, which may be the very thing that crashed.
+unspool_unwanted := -fsanitize% -finstrument-functions% -p -pg -mfentry -mrecord-mcount \
+	-mnop-mcount -fprofile% --coverage -ftest-coverage -fcoverage-mapping -fstack-check% \
+	-ftrivial-auto-var-init% -fpatchable-function-entry% -Werror% -pedantic-errors -M -MM -MD -MMD -MP -c
+unspool_cc = $(UNSPOOL_CC) $(filter-out $(unspool_unwanted),$(UNSPOOL_USER_CFLAGS))
+
+unspool_macros := $(shell $(UNSPOOL_CC) $(filter -m% --target=%, \
+	$(subst -target ,--target=,$(UNSPOOL_USER_CFLAGS))) -dM -E -x c /dev/null)
+unspool_defines = $(filter $1,$(unspool_macros))
+UNSPOOL_ARCH ?= $(strip $(if $(call unspool_defines,__x86_64__),x86_64) \
+	$(if $(call unspool_defines,__aarch64__),aarch64) \
+	$(if $(call unspool_defines,__riscv),riscv) \
+	$(if $(findstring __ARM_ARCH_PROFILE 77,$(subst 'M',77,$(unspool_macros))),cortex-m))
+ifeq ($(wildcard $(UNSPOOL_DIR)/arch/$(UNSPOOL_ARCH)/core.c),)
+$(error unspool: "$(strip $(unspool_cc))" builds for none of x86_64, AArch64, RISC-V and Cortex-M; \
+	include unspool.mk after CC and CFLAGS are set)
+endif
+
+unspool_is_microcontroller := $(findstring __SIZEOF_POINTER__ 4,$(unspool_macros))
+UNSPOOL_TABLES ?= $(if $(unspool_is_microcontroller),packed,eh_frame)
+unspool_uses = $(filter $1,$(UNSPOOL_TABLES))
+ifneq ($(filter-out packed eh_frame debug_frame exidx none,$(UNSPOOL_TABLES)),)
+$(error unspool: UNSPOOL_TABLES takes packed, eh_frame, debug_frame, exidx or none)
+endif
+ifeq ($(UNSPOOL_ARCH) $(call unspool_uses,eh_frame),cortex-m eh_frame)
+$(error unspool: Cortex-M compilers emit no .eh_frame; use packed, debug_frame or exidx)
+endif
+
+unspool_includes := $(foreach d,core arch/$(UNSPOOL_ARCH) port,-I$(UNSPOOL_DIR)/$d/include)
+
+# GNU ld for RISC-V crashes on the DWARF 5 of clang.
+unspool_debug := $(if $(and $(call unspool_defines,__clang__),$(filter riscv,$(UNSPOOL_ARCH))),-gdwarf-4,-g)
+UNSPOOL_CFLAGS := $(unspool_includes) \
+	$(if $(call unspool_uses,packed debug_frame none),$(unspool_debug)) \
+	$(if $(call unspool_uses,eh_frame exidx),-fasynchronous-unwind-tables)
+
+# Options: those of a Kconfig file, or else all but the readers that a microcontroller won't use.
+unspool_options := $(if $(UNSPOOL_CONFIG), \
+	$(shell sed -n 's/=y$$/=1/; s/^CONFIG_UNSPOOL[A-Z_]*=[0-9]*$$/-D&/p' $(UNSPOOL_CONFIG)), \
+	$(if $(unspool_is_microcontroller), \
+	$(if $(call unspool_uses,eh_frame debug_frame),,-DCONFIG_UNSPOOL_DWARF=0) \
+	$(if $(call unspool_uses,exidx),,-DCONFIG_UNSPOOL_EHABI=0) \
+	$(if $(call unspool_uses,packed),,-DCONFIG_UNSPOOL_PACKED=0)))
+
+unspool_compile = $(strip $(unspool_cc) $(UNSPOOL_CFLAGS) $(unspool_options) -w \
+	$(unspool_needed_flags) $(UNSPOOL_LIBRARY_CFLAGS))
+unspool_needed_flags := $(shell sed -n 's/^all //p; s/^$(UNSPOOL_ARCH) //p' $(UNSPOOL_DIR)/port/flags.list)
+
+unspool_sources := $(wildcard $(addprefix $(UNSPOOL_DIR)/, \
+	$(subst @ARCH@,$(UNSPOOL_ARCH),$(shell cat $(UNSPOOL_DIR)/port/sources.list))))
+UNSPOOL_OBJECTS := $(unspool_sources:$(UNSPOOL_DIR)/%=$(UNSPOOL_BUILD)/%.o)
+UNSPOOL_LIB := $(UNSPOOL_BUILD)/libunspool.a
+
+unspool_quote = '$(subst ','\'',$1)'
+
+$(UNSPOOL_LIB): $(UNSPOOL_OBJECTS)
+	rm -f $@ && $(UNSPOOL_AR) rcs $@ $^
+
+$(UNSPOOL_OBJECTS): $(UNSPOOL_BUILD)/%.o: $(UNSPOOL_DIR)/% $(UNSPOOL_BUILD)/command
+	@mkdir -p $(@D)
+	$(unspool_compile) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+
+# It is touched only when the flags change.
+$(UNSPOOL_BUILD)/command: unspool-always
+	@mkdir -p $(@D) && echo $(call unspool_quote,$(unspool_compile)) >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+.PHONY: unspool-always
+unspool-always:
+
+# The host command is built in unspool's own tree, with none of the cross build's variables.
+ifndef UNSPOOL
+UNSPOOL := $(UNSPOOL_DIR)/build/host/unspool
+$(UNSPOOL): unspool-always
+	+@$(MAKE) -s --no-print-directory -C $(UNSPOOL_DIR) tools BOARD= CFLAGS= CC=cc AR=ar
+endif
+
+UNSPOOL_DEPS := $(UNSPOOL_LIB) $(if $(call unspool_uses,packed),$(wildcard $(UNSPOOL)) \
+	$(filter $(UNSPOOL_DIR)/build/%,$(UNSPOOL)))
+
+# $(call unspool_link,COMMAND): COMMAND is a compiler driver or a bare linker, with "-o FILE".
+unspool_comma := ,
+unspool_is_ld = $(filter ld ld.% %-ld %-ld.bfd %-ld.gold,$(notdir $(firstword $1)))
+unspool_ld_option = $(if $(call unspool_is_ld,$1),,-Wl$(unspool_comma))$2
+unspool_ld_flags = -L$(UNSPOOL_DIR)/port/ld \
+	$(if $(call unspool_uses,eh_frame),$(if $(filter riscv,$(UNSPOOL_ARCH)),, \
+		$(call unspool_ld_option,$1,--eh-frame-hdr))) \
+	$(if $(filter-out packed,$(UNSPOOL_TABLES)),$(call unspool_ld_option,$1,--build-id))
+unspool_embed = $(UNSPOOL_DIR)/port/table/embed $(UNSPOOL) '$(UNSPOOL_PACK_FLAGS)' \
+	$(call unspool_quote,$(unspool_compile) -g0)
+# A bare linker looks for an included script only in the folders that it has been told of so far.
+unspool_program = $(wordlist 1,$(if $(call unspool_is_ld,$1),1,$(words $1)),$1)
+unspool_rest = $(if $(call unspool_is_ld,$1),$(wordlist 2,$(words $1),$1))
+unspool_link = $(strip $(if $(call unspool_uses,packed),$(unspool_embed)) \
+	$(call unspool_program,$1) $(call unspool_ld_flags,$1) $(call unspool_rest,$1) $(UNSPOOL_LIB))
+
+-include $(UNSPOOL_OBJECTS:.o=.d)
+.DEFAULT_GOAL := $(unspool_goal)
