@@ -63,7 +63,7 @@ INLINE void reader_split(struct reader *r, unspool_addr size, struct reader *par
 INLINE uint8_t read_u8(struct reader *r)
 {
 	if (r->at != r->end)
-		return *r->at++;
+		return *r->at++; /* NOLINT(clang-analyzer-core.NullDereference): NULL is its end */
 	reader_fail(r);
 	return 0;
 }

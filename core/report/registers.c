@@ -43,8 +43,9 @@ UNSPOOL_API void unspool_print_regs(const struct unspool_writer *writer,
 
 		if (column_how(regs, column) != HOW_VALUE)
 			continue;
+		name[2] = '\0';
 		unspool_reg_name(dwarf_number_of(column), name);
-		unspool_put(writer, name[1] && name[2] ? "  " : "   ");
+		unspool_put(writer, name[2] ? "  " : "   ");
 		unspool_put(writer, name);
 		unspool_put(writer, " ");
 		put_address(writer, regs->value[column]);
