@@ -1,28 +1,187 @@
 // SPDX-License-Identifier: MIT
-/* What the Thumb instructions near a PC say about its frame. */
-#include "../../core/base/arch.h"
+/*
+ * Rules from the code at an interrupted PC. Tables are exact at calls, but .ARM.exidx describes
+ * nothing else, and DWARF from clang, or from gcc for Armv6-M, leaves out the epilogues. So the
+ * model runs on to a return, which needs no table, or to a call, where the table can be believed.
+ */
+#include "../../core/source/source.h"
+#include "model.h"
+#include "thumb.h"
+
+#define PATH_ATTEMPTS 8
+#define PATH_STEPS    400
+
+static uint32_t code_before(const struct unspool_space *space, unspool_addr pc)
+{
+	return (uint32_t)thumb_fetch(space, pc - 4) << 16 | thumb_fetch(space, pc - 2);
+}
 
 INTERNAL bool arch_follows_call(const struct unspool_space *space, unspool_addr pc)
 {
-	uint16_t first, second;
+	uint32_t op = code_before(space, pc);
 
-	if (!unspool_read(space, pc - 2, &second, sizeof(second)))
+	return IS(op, T_BLX) || IS(op, W_BL);
+}
+
+/* Follows one path, and stops before @goal if it comes to that. */
+static enum outcome follow_path(struct model *m, unspool_addr goal)
+{
+	for (unsigned steps = 0; steps < PATH_STEPS; steps++) {
+		enum outcome outcome = thumb_step(m);
+
+		if (outcome != PATH_GOES_ON || m->next == goal)
+			return outcome;
+	}
+	return m->value[REG_SP] <= m->first_sp ? PATH_ENDS : PATH_LOST;
+}
+
+/* Does it say no more than a push would? Anything else was written by hand, with care. */
+static bool is_plain_rule(const struct rule *rule)
+{
+	unsigned column;
+
+	if (rule->cfa_column >= UNSPOOL_GENERAL_REGS || rule->caller.interrupted)
 		return false;
-	if ((second & 0xff83) == 0x4780) /* blx, blxns */
-		return true;
-	return (second & 0xd000) == 0xd000 && unspool_read(space, pc - 4, &first, sizeof(first)) &&
-	       (first & 0xf800) == 0xf000; /* bl */
+	for_each_column(column, rule->caller.held) {
+		enum how how = column_how(&rule->caller, column);
+
+		if (column == COLUMN_SP || (how != HOW_OFFSET && how != HOW_REGISTER))
+			return false;
+	}
+	return true;
+}
+
+/* Takes the model's frame down as the table says, using @rule for scratch. */
+static bool leave_by_table(struct model *m, bool at_call, struct rule *rule)
+{
+	const struct unspool_space *space = m->cursor->space;
+	const struct unspool_module *module = unspool_find_module(space, m->at);
+	unspool_addr *value = rule->caller.value;
+	unsigned column;
+
+	if (!module || source_rule(space, module, m->at, !at_call, rule) || !is_plain_rule(rule))
+		return false;
+	if (at_call && !has_column(&rule->caller, rule->return_column))
+		return false;
+	model_add(m, REG_SP, rule->cfa_column, rule->cfa_offset);
+	for_each_column(column, rule->caller.held) {
+		if (column_how(&rule->caller, column) == HOW_OFFSET)
+			value[column] = model_slot_origin(m, m->value[REG_SP] + value[column]);
+		else
+			value[column] =
+				value[column] < REG_PC ? m->origin[value[column]] : ORIGIN_UNKNOWN;
+	}
+	for_each_column(column, rule->caller.held)
+		if (column < REG_PC || column == rule->return_column)
+			m->origin[column == rule->return_column ? REG_LR : column] = value[column];
+	return true;
+}
+
+/* The rule for the interrupted PC, from a model whose frame has been taken down. */
+static bool rule_from_model(const struct model *m, enum unspool_source source, struct rule *rule)
+{
+	unspool_addr cfa = m->value[REG_SP];
+
+	if (!model_knows(m, REG_SP) || cfa < m->first_sp || m->origin[REG_LR] == ORIGIN_UNKNOWN)
+		return false;
+	rule_init(rule, source);
+	rule->cfa_offset = cfa - m->first_sp;
+	for (unsigned reg = UNSPOOL_REG_R4; reg <= REG_LR; reg++) {
+		unspool_addr origin = m->origin[reg];
+
+		if (origin == reg || reg == REG_IP || reg == REG_SP)
+			continue;
+		if (origin > ORIGIN_UNKNOWN)
+			set_column(&rule->caller, reg, HOW_OFFSET, origin - cfa);
+		else
+			set_column(&rule->caller, reg,
+				   origin == ORIGIN_UNKNOWN ? HOW_LOST : HOW_REGISTER, origin);
+	}
+	return true;
+}
+
+/* Makes an exact @rule and returns PATH_RETURNS, or leaves @m at the end of the last path. */
+static enum outcome read_ahead(struct model *m, const struct unspool_cursor *cursor,
+			       enum unspool_source source, struct rule *rule)
+{
+	enum outcome outcome = PATH_LOST;
+
+	for (unsigned attempt = 0; attempt < PATH_ATTEMPTS; attempt++) {
+		model_start(m, cursor, attempt);
+		outcome = follow_path(m, THUMB_BIT);
+		if (outcome == PATH_CALLS && leave_by_table(m, true, rule))
+			outcome = PATH_RETURNS;
+		if (outcome == PATH_RETURNS && rule_from_model(m, source, rule))
+			return PATH_RETURNS;
+	}
+	return outcome == PATH_ENDS ? PATH_ENDS : PATH_LOST;
+}
+
+/*
+ * A check at the top of a function may trap before any frame is built, in a block that is laid
+ * out among those that have one. Then LR leads to the call, and the call to the interrupted PC.
+ */
+static bool reached_without_frame(struct model *m, const struct unspool_cursor *cursor,
+				  unspool_addr lr)
+{
+	unspool_addr pc = cursor->regs.value[COLUMN_PC], end = lr & ~THUMB_BIT;
+	uint32_t call = code_before(cursor->space, end);
+
+	for (unsigned attempt = 1; IS(call, W_BL) && attempt <= 4 * PATH_ATTEMPTS; attempt++) {
+		model_start(m, cursor, attempt);
+		m->next = thumb_branch_target(end, call >> 16, call);
+		m->known = 1U << REG_SP;
+		m->it = 0;
+		if (follow_path(m, pc) == PATH_GOES_ON)
+			return model_knows(m, REG_SP) && m->value[REG_SP] == m->first_sp;
+	}
+	return false;
+}
+
+/* With no path to a return or a call, the frame is either whole or was never built. */
+static bool rule_at_dead_end(struct model *m, enum unspool_source source, struct rule *rule)
+{
+	const struct unspool_cursor *cursor = m->cursor;
+	unspool_addr lr, saved;
+	bool unsure;
+
+	if (!leave_by_table(m, false, rule))
+		return false;
+	unsure = rule->caller.unsure;
+	if (!rule_from_model(m, source, rule))
+		return false;
+	if (rule->cfa_offset && gate_column(cursor, &cursor->regs, REG_LR, &lr)) {
+		if (gate_word(cursor, m->origin[REG_LR], &saved) && saved == lr)
+			return true;
+		if (reached_without_frame(m, cursor, lr)) {
+			rule_at_entry(rule, UNSPOOL_SOURCE_CODE);
+			return true;
+		}
+	}
+	rule->caller.unsure = unsure;
+	return true;
 }
 
 INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
-	(void)cursor;
-	(void)rule;
-	return false;
+	struct model m;
+
+	return CONFIG_UNSPOOL_CODE_CHECKS &&
+	       read_ahead(&m, cursor, UNSPOOL_SOURCE_CODE, rule) == PATH_RETURNS;
 }
 
 INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
-	(void)cursor;
+	enum unspool_source source = (enum unspool_source)rule->source;
+	enum outcome outcome;
+	struct model m;
+
+	if (!is_plain_rule(rule))
+		return;
+	outcome = read_ahead(&m, cursor, source, rule);
+	if (outcome == PATH_RETURNS || (outcome == PATH_ENDS && rule_at_dead_end(&m, source, rule)))
+		return;
+	/* The search has used the rule for scratch. */
+	source_rule(cursor->space, cursor->module, cursor->regs.value[COLUMN_PC], true, rule);
 	rule->caller.unsure = true;
 }

@@ -4,5 +4,7 @@
 
 #include "registers.c"
 #include "frames.c"
+#include "model.c"
+#include "thumb.c"
 #include "code.c"
 #include "cause.c"
