@@ -32,7 +32,7 @@ TOOL_TARGETS := $(foreach t,x86_64 aarch64 riscv64 riscv32 cortex_m, \
 	$(if $(wildcard arch/$(firstword $(tool.$t))/core.c),$t))
 
 # $(call tool_target_flags,TARGET)
-tool_target_flags = -DUNSPOOL_FOREIGN -DTARGET=$1 $(wordlist 2,9,$(tool.$1)) \
+tool_target_flags = -DUNSPOOL_FOREIGN -Wno-unused-function -DTARGET=$1 $(wordlist 2,9,$(tool.$1)) \
 	'-DTARGET_CORE=<arch/$(firstword $(tool.$1))/core.c>' -I. \
 	$(call includes,$(firstword $(tool.$1)))
 

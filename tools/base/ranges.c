@@ -39,3 +39,18 @@ const void *ranges_find(GArray *ranges, uint64_t address)
 		return NULL;
 	return element(ranges, index);
 }
+
+void ranges_merge(GArray *ranges)
+{
+	struct range *all = (struct range *)(void *)ranges->data;
+	unsigned kept = 0;
+
+	ranges_sort(ranges);
+	for_each_in(struct range, range, ranges) {
+		if (kept && range->start <= all[kept - 1].end)
+			all[kept - 1].end = MAX(all[kept - 1].end, range->end);
+		else
+			all[kept++] = *range;
+	}
+	g_array_set_size(ranges, kept);
+}

@@ -29,6 +29,9 @@ struct range {
 /* A stable sort by start. */
 void ranges_sort(GArray *ranges);
 
+/* Sorts an array of struct range, and joins those that touch. */
+void ranges_merge(GArray *ranges);
+
 /* The index of the first element that ends after @address, or the array's length. */
 unsigned ranges_after(GArray *ranges, uint64_t address);
 

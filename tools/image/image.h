@@ -11,6 +11,10 @@
 
 #define IMAGE_ID_MAX 64
 
+/* The symbols around the space for an embedded table. */
+#define RESERVED_START "unspool_table"
+#define RESERVED_END   "unspool_table_end"
+
 /* A section that takes memory on the target. */
 struct image_section {
 	uint64_t start, end;
@@ -57,8 +61,7 @@ struct image {
 
 	/* Private. */
 	Dwfl *dwfl;
-	int debug_fd;
-	GHashTable *by_name;
+	int fd, debug_fd;
 };
 
 /* Debug files are sought beside @path and under /usr/lib/debug, never on the network. */

@@ -25,6 +25,11 @@ struct image_cfi {
 struct image_cfi *cfi_load(const struct image *image);
 void cfi_free(struct image_cfi *cfi);
 
+#define CFI_ADVICE "compile with -g, do not strip, and do not discard .eh_frame or .debug_frame"
+
+/* Fails, naming the cause, if there is not one row. */
+bool cfi_require(const struct image *image, const struct image_cfi *cfi, GError **error);
+
 typedef struct image_cfi ImageCfi;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImageCfi, cfi_free)
 

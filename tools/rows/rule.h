@@ -8,7 +8,8 @@
 
 #include <glib.h>
 
-#define MAX_COLUMNS 40
+#define MAX_COLUMNS	   40
+#define REGISTER_NAME_SIZE 16
 
 struct target;
 
@@ -50,6 +51,8 @@ struct row {
 	const struct unwind_rule *rule; /* from rule_intern(), so equal rules are one pointer */
 };
 
+bool place_equal(const struct place *a, const struct place *b);
+
 /* The one copy of a rule, which lasts as long as the process. */
 const struct unwind_rule *rule_intern(const struct unwind_rule *rule);
 
@@ -62,6 +65,12 @@ struct unwind_rule rule_on_entry(const struct target *target);
 
 /* "cfa=rsp+16 rbx=[cfa-16] rip=[cfa-8]", to free. */
 char *rule_text(const struct target *target, const struct unwind_rule *rule);
+
+/* The pieces of that. Free the first two. */
+char *cfa_text(const struct target *target, const struct unwind_rule *rule);
+char *place_text(const struct target *target, const struct unwind_rule *rule, unsigned column);
+const char *column_name(const struct target *target, unsigned column,
+			char name[REGISTER_NAME_SIZE]);
 
 /* "breg7(rsp) 8; deref", to free. */
 char *expression_text(const struct target *target, const uint8_t *bytes, size_t size);

@@ -16,8 +16,6 @@
 /* TARGET_SYMBOL(ops) is ops_x86_64, and so on. */
 #define TARGET_SYMBOL(prefix) G_PASTE(G_PASTE(prefix, _), TARGET)
 
-#define REGISTER_NAME_SIZE 16
-
 struct image;
 
 /* The bytes of a section, and their link-time address. */
@@ -72,6 +70,8 @@ struct target {
 	unsigned (*column)(unsigned dwarf_number); /* .columns, if it is not tracked */
 	const char *(*register_name)(unsigned dwarf_number, char name[REGISTER_NAME_SIZE]);
 	const char *(*stop_name)(unsigned stop);
+	/* Consumes a number of @size bytes, or a LEB128 if that is 0. False if it is cut off. */
+	bool (*number)(struct span *from, unsigned size, bool is_signed, int64_t *value);
 
 	/*
 	 * Each of these returns an enum unspool_stop: zero if all went well.

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* The steps of image_open(). */
+#ifndef TOOLS_IMAGE_INTERNAL_H
+#define TOOLS_IMAGE_INTERNAL_H
+
+#include <gelf.h>
+
+#include "image.h"
+
+/* header.c: says why the file is no linked image of a known architecture, if it is not. */
+bool image_check_header(struct image *image, int fd, GError **error);
+
+/* sections.c */
+Elf_Scn *section_named(Elf *elf, const char *name);
+bool image_load_sections(struct image *image, GError **error);
+bool image_load_cfi(struct image *image, GError **error);
+void image_load_code(struct image *image);
+void image_load_id(struct image *image);
+
+/* symbols.c */
+void image_load_symbols(struct image *image);
+void image_choose_functions(struct image *image);
+
+static inline uint64_t without_thumb_bit(const struct image *image, uint64_t address)
+{
+	return image->target->machine == EM_ARM ? address & ~(uint64_t)1 : address;
+}
+
+#endif
