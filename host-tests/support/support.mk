@@ -5,7 +5,7 @@
 #	.cflags, .libs	added when compiling and linking
 #	.arch		whose <unspool/arch.h> to use; the host's by default
 #	.needs		files that must exist before it runs
-#	.compilers	test programs: gcc, clang or, by default, both
+#	.compilers	test programs: gcc, clang (by default both) or plain, which has no sanitizer
 #	.args		its command line
 #	.seeds		fuzz targets: a folder of first inputs; name its rule in .needs
 #	.runs		fuzz targets: how many inputs "make test" tries
@@ -23,9 +23,11 @@ FUZZ_TARGETS :=
 flavour.gcc := $(host.gcc) $(SANITIZE)
 flavour.clang := $(host.clang) $(SANITIZE)
 flavour.fuzz := $(host.clang) $(SANITIZE) -fsanitize=fuzzer-no-link
+flavour.plain := $(host.gcc) -O2
 link.clang := -fuse-ld=lld
 link.fuzz := -fuse-ld=lld -fsanitize=fuzzer
 $(foreach f,$(COMPILERS) fuzz,$(eval $(call library,build/tests/$f,host,$(flavour.$f),-O1)))
+$(eval $(call library,build/tests/plain,host,$(host.gcc),-O2))
 
 # $(call test_flags,TARGET)
 test_flags = -std=gnu11 -D_GNU_SOURCE -g $(WARNINGS) -Ihost-tests \
