@@ -68,7 +68,7 @@ static void machine_fail(struct machine *m, stop_t why)
 		m->stop = why;
 }
 
-static void push(struct machine *m, unspool_addr value)
+static void expr_push(struct machine *m, unspool_addr value)
 {
 	if (m->depth < MAX_VALUES)
 		m->stack[m->depth++] = value;
@@ -76,7 +76,7 @@ static void push(struct machine *m, unspool_addr value)
 		machine_fail(m, UNSPOOL_STOP_EXPRESSION_DEPTH);
 }
 
-static unspool_addr peek(struct machine *m, unsigned below_top)
+static unspool_addr expr_peek(struct machine *m, unsigned below_top)
 {
 	if (below_top < m->depth)
 		return m->stack[m->depth - 1 - below_top];
@@ -84,20 +84,20 @@ static unspool_addr peek(struct machine *m, unsigned below_top)
 	return 0;
 }
 
-static unspool_addr pop(struct machine *m)
+static unspool_addr expr_pop(struct machine *m)
 {
-	unspool_addr value = peek(m, 0);
+	unspool_addr value = expr_peek(m, 0);
 
 	m->depth -= m->depth != 0;
 	return value;
 }
 
 /* Sinks the top value below the @count under it. */
-static void sink(struct machine *m, unsigned count)
+static void expr_sink(struct machine *m, unsigned count)
 {
-	unspool_addr top = peek(m, 0), *slot;
+	unspool_addr top = expr_peek(m, 0), *slot;
 
-	peek(m, count);
+	expr_peek(m, count);
 	if (m->stop)
 		return;
 	for (slot = &m->stack[m->depth - 1]; count--; slot--) {
@@ -124,7 +124,7 @@ static unspool_addr shift_right(unspool_addr value, unspool_addr count)
 /* Division and comparisons are signed, and the remainder is not. */
 static unspool_addr binary_operation(struct machine *m, uint8_t opcode)
 {
-	unspool_addr b = pop(m), a = pop(m), result;
+	unspool_addr b = expr_pop(m), a = expr_pop(m), result;
 
 	switch (opcode) {
 	case DW_OP_and:
@@ -173,7 +173,7 @@ static unspool_addr binary_operation(struct machine *m, uint8_t opcode)
 	return 0;
 }
 
-static void branch(struct machine *m, bool taken)
+static void expr_branch(struct machine *m, bool taken)
 {
 	unspool_addr distance = sign_extend(read_fixed(&m->code, 2), 16);
 
@@ -188,15 +188,15 @@ static void branch(struct machine *m, bool taken)
 static void dereference(struct machine *m, const struct unspool_cursor *cursor, uint8_t opcode)
 {
 	unsigned size = opcode >= DW_OP_deref_size ? read_u8(&m->code) : UNSPOOL_ADDR_SIZE;
-	unspool_addr address = pop(m), value = 0;
+	unspool_addr address = expr_pop(m), value = 0;
 
 	if (opcode == DW_OP_xderef || opcode == DW_OP_xderef_size)
-		pop(m); /* the address space, of which there is one */
+		expr_pop(m); /* the address space, of which there is one */
 	if (!size || size > UNSPOOL_ADDR_SIZE)
 		machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
 	if (!m->stop && !unspool_read(cursor->space, address, &value, size))
 		machine_fail(m, UNSPOOL_STOP_BAD_READ);
-	push(m, m->stop ? address : value);
+	expr_push(m, m->stop ? address : value);
 }
 
 /* DW_OP_reg names a place and is out of place in CFI, but is found there, meaning its value. */
@@ -208,7 +208,7 @@ static void push_register(struct machine *m, const struct unspool_cursor *cursor
 
 	if (!gate_column(cursor, &cursor->regs, column_of(reg), &value))
 		machine_fail(m, UNSPOOL_STOP_LOST_REGISTER);
-	push(m, has_offset ? value + read_sleb(&m->code) : value);
+	expr_push(m, has_offset ? value + read_sleb(&m->code) : value);
 }
 
 static unspool_addr read_constant(struct reader *code, uint8_t opcode)
@@ -220,7 +220,8 @@ static unspool_addr read_constant(struct reader *code, uint8_t opcode)
 }
 
 /* The operations that end by pushing one value. */
-static unspool_addr compute(struct machine *m, const struct unspool_cursor *cursor, uint8_t opcode)
+static unspool_addr expr_compute(struct machine *m, const struct unspool_cursor *cursor,
+				 uint8_t opcode)
 {
 	if (opcode >= DW_OP_lit0 && opcode < DW_OP_reg0)
 		return opcode - (unspool_addr)DW_OP_lit0;
@@ -234,39 +235,39 @@ static unspool_addr compute(struct machine *m, const struct unspool_cursor *curs
 	case DW_OP_consts:
 		return read_leb(&m->code, opcode == DW_OP_consts);
 	case DW_OP_dup:
-		return peek(m, 0);
+		return expr_peek(m, 0);
 	case DW_OP_over:
-		return peek(m, 1);
+		return expr_peek(m, 1);
 	case DW_OP_pick:
-		return peek(m, read_u8(&m->code));
+		return expr_peek(m, read_u8(&m->code));
 	case DW_OP_abs:
-		return magnitude(pop(m));
+		return magnitude(expr_pop(m));
 	case DW_OP_neg:
-		return -pop(m);
+		return -expr_pop(m);
 	case DW_OP_not:
-		return ~pop(m);
+		return ~expr_pop(m);
 	case DW_OP_plus_uconst:
-		return pop(m) + read_uleb(&m->code);
+		return expr_pop(m) + read_uleb(&m->code);
 	default:
 		return binary_operation(m, opcode);
 	}
 }
 
-static void operate(struct machine *m, const struct unspool_cursor *cursor, uint8_t opcode)
+static void expr_operate(struct machine *m, const struct unspool_cursor *cursor, uint8_t opcode)
 {
 	switch (opcode) {
 	case DW_OP_nop:
 		break;
 	case DW_OP_drop:
-		pop(m);
+		expr_pop(m);
 		break;
 	case DW_OP_swap:
 	case DW_OP_rot:
-		sink(m, opcode == DW_OP_swap ? 1 : 2);
+		expr_sink(m, opcode == DW_OP_swap ? 1 : 2);
 		break;
 	case DW_OP_skip:
 	case DW_OP_bra:
-		branch(m, opcode == DW_OP_skip || pop(m));
+		expr_branch(m, opcode == DW_OP_skip || expr_pop(m));
 		break;
 	case DW_OP_deref:
 	case DW_OP_deref_size:
@@ -278,7 +279,7 @@ static void operate(struct machine *m, const struct unspool_cursor *cursor, uint
 		if ((opcode >= DW_OP_reg0 && opcode <= DW_OP_regx) || opcode == DW_OP_bregx)
 			push_register(m, cursor, opcode);
 		else
-			push(m, compute(m, cursor, opcode));
+			expr_push(m, expr_compute(m, cursor, opcode));
 	}
 }
 
@@ -298,8 +299,8 @@ INTERNAL NOINLINE stop_t evaluate(const struct unspool_cursor *cursor, const str
 	for (unsigned budget = MAX_OPERATIONS; !m.stop && reader_left(&m.code); budget--) {
 		if (!budget)
 			return UNSPOOL_STOP_EXPRESSION_STEPS;
-		operate(&m, cursor, read_u8(&m.code));
+		expr_operate(&m, cursor, read_u8(&m.code));
 	}
-	*value = pop(&m);
+	*value = expr_pop(&m);
 	return reader_ok(&m.code) ? m.stop : UNSPOOL_STOP_BAD_EXPRESSION;
 }
