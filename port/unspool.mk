@@ -15,11 +15,9 @@ UNSPOOL_CC ?= $(CC)
 UNSPOOL_AR ?= $(AR)
 UNSPOOL_USER_CFLAGS ?= $(CPPFLAGS) $(CFLAGS)
 
-# Instrumented code calls out to a run time, which may be the very thing that crashed.
-unspool_unwanted := -fsanitize% -finstrument-functions% -p -pg -mfentry -mrecord-mcount \
-	-mnop-mcount -fprofile% --coverage -ftest-coverage -fcoverage-mapping -fstack-check% \
-	-ftrivial-auto-var-init% -fpatchable-function-entry% -Werror% -pedantic-errors -M -MM -MD -MMD -MP -c
-unspool_cc = $(UNSPOOL_CC) $(filter-out $(unspool_unwanted),$(UNSPOOL_USER_CFLAGS))
+unspool_flags = $(shell sed -n 's/^$1 //p' $(UNSPOOL_DIR)/port/flags.list)
+unspool_dropped := $(call unspool_flags,drop)
+unspool_cc = $(UNSPOOL_CC) $(filter-out $(unspool_dropped),$(UNSPOOL_USER_CFLAGS))
 
 unspool_macros := $(shell $(UNSPOOL_CC) $(filter -m% --target=%, \
 	$(subst -target ,--target=,$(UNSPOOL_USER_CFLAGS))) -dM -E -x c /dev/null)
@@ -53,15 +51,15 @@ UNSPOOL_CFLAGS := $(unspool_includes) \
 
 # Options: those of a Kconfig file, or else all but the readers that a microcontroller won't use.
 unspool_options := $(if $(UNSPOOL_CONFIG), \
-	$(shell sed -n 's/=y$$/=1/; s/^CONFIG_UNSPOOL[A-Z_]*=[0-9]*$$/-D&/p' $(UNSPOOL_CONFIG)), \
+	$(shell sed -nf $(UNSPOOL_DIR)/port/options.sed $(UNSPOOL_CONFIG)), \
 	$(if $(unspool_is_microcontroller), \
 	$(if $(call unspool_uses,eh_frame debug_frame),,-DCONFIG_UNSPOOL_DWARF=0) \
 	$(if $(call unspool_uses,exidx),,-DCONFIG_UNSPOOL_EHABI=0) \
 	$(if $(call unspool_uses,packed),,-DCONFIG_UNSPOOL_PACKED=0)))
 
-unspool_compile = $(strip $(unspool_cc) $(UNSPOOL_CFLAGS) $(unspool_options) -w \
-	$(unspool_needed_flags) $(UNSPOOL_LIBRARY_CFLAGS))
-unspool_needed_flags := $(shell sed -n 's/^all //p; s/^$(UNSPOOL_ARCH) //p' $(UNSPOOL_DIR)/port/flags.list)
+unspool_added := $(call unspool_flags,all) $(call unspool_flags,$(UNSPOOL_ARCH))
+unspool_compile = $(strip $(unspool_cc) $(UNSPOOL_CFLAGS) $(unspool_options) $(unspool_added) \
+	$(UNSPOOL_LIBRARY_CFLAGS))
 
 unspool_sources := $(wildcard $(addprefix $(UNSPOOL_DIR)/, \
 	$(subst @ARCH@,$(UNSPOOL_ARCH),$(shell cat $(UNSPOOL_DIR)/port/sources.list))))
@@ -85,15 +83,14 @@ $(UNSPOOL_BUILD)/command: unspool-always
 .PHONY: unspool-always
 unspool-always:
 
-# The host command is built in unspool's own tree, with none of the cross build's variables.
-ifndef UNSPOOL
-UNSPOOL := $(UNSPOOL_DIR)/build/host/unspool
-$(UNSPOOL): unspool-always
-	+@$(MAKE) -s --no-print-directory -C $(UNSPOOL_DIR) tools BOARD= CFLAGS= CC=cc AR=ar
-endif
+# The given command, the installed one beside these sources, or one built for this machine.
+unspool_built := $(UNSPOOL_BUILD)/host/build/host/unspool
+UNSPOOL ?= $(if $(wildcard $(UNSPOOL_DIR)/tools),$(unspool_built),$(UNSPOOL_DIR)/../../bin/unspool)
+$(unspool_built): unspool-always
+	@$(UNSPOOL_DIR)/port/table/build-command $(UNSPOOL_BUILD)/host
 
-UNSPOOL_DEPS := $(UNSPOOL_LIB) $(if $(call unspool_uses,packed),$(wildcard $(UNSPOOL)) \
-	$(filter $(UNSPOOL_DIR)/build/%,$(UNSPOOL)))
+UNSPOOL_DEPS := $(UNSPOOL_LIB) \
+	$(if $(call unspool_uses,packed),$(if $(findstring /,$(UNSPOOL)),$(UNSPOOL)))
 
 # $(call unspool_link,COMMAND): COMMAND is a compiler driver or a bare linker, with "-o FILE".
 unspool_comma := ,
@@ -104,7 +101,7 @@ unspool_ld_flags = -L$(UNSPOOL_DIR)/port/ld \
 		$(call unspool_ld_option,$1,--eh-frame-hdr))) \
 	$(if $(filter-out packed,$(UNSPOOL_TABLES)),$(call unspool_ld_option,$1,--build-id))
 unspool_embed = $(UNSPOOL_DIR)/port/table/embed $(UNSPOOL) '$(UNSPOOL_PACK_FLAGS)' \
-	$(call unspool_quote,$(unspool_compile) -g0)
+	$(if $(call unspool_is_ld,$1),$(call unspool_quote,$(unspool_compile) -g0),-)
 # A bare linker looks for an included script only in the folders that it has been told of so far.
 unspool_program = $(wordlist 1,$(if $(call unspool_is_ld,$1),1,$(words $1)),$1)
 unspool_rest = $(if $(call unspool_is_ld,$1),$(wordlist 2,$(words $1),$1))

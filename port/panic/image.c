@@ -40,7 +40,7 @@ void unspool_image(struct unspool_module *image)
 	for (n = 0; n < sizeof(*image); n++)
 		byte[n] = 0;
 
-	image->name = unspool_port.name ? unspool_port.name : "image";
+	image->name = unspool_port.name;
 	image->frame_pointers = unspool_port.frame_pointers;
 	image->red_zone = unspool_port.red_zone;
 	image->execute_only = unspool_port.execute_only;

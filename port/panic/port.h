@@ -7,7 +7,7 @@
 
 #include "../../core/base/base.h"
 
-/* The options of port/Kconfig, with defaults as in core/base/config.h. */
+/* The options of Kconfig, with defaults as in core/base/config.h. */
 #ifndef CONFIG_UNSPOOL_SMP
 #if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
 #define CONFIG_UNSPOOL_SMP 0

@@ -37,7 +37,7 @@ struct unspool_port {
 	uint32_t patience; /* spins before a silent CPU is taken for dead; 0 = a few seconds */
 
 	/* This image, as in struct unspool_module. */
-	const char *name; /* NULL = "image" */
+	const char *name; /* if set, it follows each frame */
 	bool frame_pointers, red_zone, execute_only;
 };
 

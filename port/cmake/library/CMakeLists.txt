@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: MIT
+# One copy of the library, for _unspool_add_library(). A folder of its own lets it drop flags.
+set(root "${UNSPOOL_SOURCE_DIR}")
+
+# The words on the lines of port/flags.list that begin with one of KEYS.
+function(_unspool_read_flags result keys)
+	file(STRINGS "${root}/port/flags.list" lines REGEX "^(${keys}) ")
+	list(TRANSFORM lines REPLACE "^[^ ]+ (.*)" "\\1")
+	string(REPLACE " " ";" words "${lines}")
+	set(${result} "${words}" PARENT_SCOPE)
+endfunction()
+
+_unspool_read_flags(needed "all|${UNSPOOL_FOUND_ARCH}")
+_unspool_read_flags(dropped drop)
+list(JOIN dropped "|" dropped)
+string(REPLACE "%" "[^ ]*" dropped "(${dropped})")
+
+string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)
+list(TRANSFORM configurations PREPEND CMAKE_C_FLAGS_)
+foreach(variable CMAKE_C_FLAGS ${configurations})
+	string(REPLACE " " "  " flags " ${${variable}} ")
+	string(REGEX REPLACE " ${dropped} " "" ${variable} "${flags}")
+endforeach()
+
+if(USER)
+	set(options "$<TARGET_PROPERTY:${USER},COMPILE_OPTIONS>")
+	set(definitions "$<TARGET_PROPERTY:${USER},COMPILE_DEFINITIONS>")
+	set(includes "$<TARGET_PROPERTY:${USER},INCLUDE_DIRECTORIES>")
+else()
+	get_directory_property(options COMPILE_OPTIONS)
+	list(FILTER options EXCLUDE REGEX "^${dropped}$")
+endif()
+
+if(UNSPOOL_CONFIG)
+	execute_process(COMMAND sed -nf "${root}/port/options.sed" "${UNSPOOL_CONFIG}"
+		OUTPUT_VARIABLE features COMMAND_ERROR_IS_FATAL ANY)
+	separate_arguments(features UNIX_COMMAND "${features}")
+	set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${UNSPOOL_CONFIG}")
+elseif(USER AND CMAKE_SIZEOF_VOID_P EQUAL 4 OR USER AND UNSPOOL_FOUND_ARCH STREQUAL cortex-m)
+	set(features -DCONFIG_UNSPOOL_DWARF=0 -DCONFIG_UNSPOOL_EHABI=0)
+endif()
+
+file(STRINGS "${root}/port/sources.list" patterns)
+list(TRANSFORM patterns REPLACE "@ARCH@" "${UNSPOOL_FOUND_ARCH}")
+list(TRANSFORM patterns PREPEND "${root}/")
+file(GLOB sources ${patterns})
+
+# The C compiler assembles too, so that a project need not enable ASM or repeat its flags for it.
+set(assembly ${sources})
+list(FILTER assembly INCLUDE REGEX "\\.S$")
+set_source_files_properties(${assembly} PROPERTIES LANGUAGE C
+	COMPILE_OPTIONS "-x;assembler-with-cpp")
+
+add_library(${NAME} STATIC ${sources})
+target_link_libraries(${NAME} PRIVATE unspool_headers)
+target_compile_definitions(${NAME} PRIVATE ${definitions})
+target_include_directories(${NAME} PRIVATE ${includes})
+if(USER)
+	set(options "$<FILTER:${options},EXCLUDE,^${dropped}$>")
+endif()
+set_target_properties(${NAME} PROPERTIES INTERPROCEDURAL_OPTIMIZATION FALSE UNITY_BUILD FALSE
+	COMPILE_OPTIONS "${options};${needed};${features}")

@@ -1,0 +1,138 @@
+# SPDX-License-Identifier: MIT
+# The target unspool::unspool and the function unspool_embed(). docs/building.md is the manual.
+if(TARGET unspool::unspool)
+	return()
+endif()
+if(CMAKE_VERSION VERSION_LESS 3.21)
+	message(FATAL_ERROR "unspool needs CMake 3.21 or later")
+endif()
+cmake_policy(VERSION 3.21)
+
+get_filename_component(_unspool_dir "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+set(UNSPOOL_SOURCE_DIR "${_unspool_dir}" CACHE INTERNAL "")
+set(UNSPOOL_ARCH "" CACHE STRING "x86_64, aarch64, riscv or cortex-m; empty asks the compiler")
+set(UNSPOOL_COMMAND "" CACHE FILEPATH "The unspool host command; empty builds one")
+set(UNSPOOL_CONFIG "" CACHE FILEPATH "A Kconfig .config file that chooses unspool's features")
+
+# Flags for the CPU may be on a target that does not exist yet, so any 32-bit Arm will do here.
+function(_unspool_find_arch result)
+	get_directory_property(options COMPILE_OPTIONS)
+	separate_arguments(flags UNIX_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
+	list(FILTER options INCLUDE REGEX "^--target=")
+	if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID MATCHES Clang)
+		list(APPEND flags "--target=${CMAKE_C_COMPILER_TARGET}")
+	endif()
+	execute_process(COMMAND "${CMAKE_C_COMPILER}" ${flags} ${options} -dM -E -x c /dev/null
+		OUTPUT_VARIABLE macros ERROR_QUIET)
+	if(NOT macros MATCHES "#define __(x86_64|aarch64|riscv|arm)(__)? ")
+		message(FATAL_ERROR "unspool: ${CMAKE_C_COMPILER} builds for none of x86_64, "
+			"AArch64, RISC-V and Cortex-M; set UNSPOOL_ARCH if that is not so")
+	endif()
+	string(REGEX REPLACE "^arm$" cortex-m arch "${CMAKE_MATCH_1}")
+	set(${result} "${arch}" PARENT_SCOPE)
+endfunction()
+
+set(_unspool_arch "${UNSPOOL_ARCH}")
+if(NOT _unspool_arch)
+	_unspool_find_arch(_unspool_arch)
+endif()
+set(UNSPOOL_FOUND_ARCH "${_unspool_arch}" CACHE INTERNAL "")
+
+# Makes the static library NAME, with the flags of the target USER if there is one.
+function(_unspool_add_library NAME USER)
+	add_subdirectory("${UNSPOOL_SOURCE_DIR}/port/cmake/library"
+		"${CMAKE_CURRENT_BINARY_DIR}/${NAME}" EXCLUDE_FROM_ALL)
+endfunction()
+
+add_library(unspool_headers INTERFACE)
+target_include_directories(unspool_headers SYSTEM INTERFACE "${_unspool_dir}/core/include"
+	"${_unspool_dir}/arch/${_unspool_arch}/include" "${_unspool_dir}/port/include")
+
+# Only a linked image takes the code, and one that unspool_embed() has seen has its own copy.
+_unspool_add_library(unspool_library "")
+set(_unspool_is_image "$<IN_LIST:$<TARGET_PROPERTY:TYPE>,EXECUTABLE$<SEMICOLON>SHARED_LIBRARY>")
+set(_unspool_is_plain "$<NOT:$<BOOL:$<TARGET_PROPERTY:UNSPOOL_EMBEDDED>>>")
+add_library(unspool_interface INTERFACE)
+target_link_libraries(unspool_interface INTERFACE unspool_headers
+	"$<$<AND:${_unspool_is_image},${_unspool_is_plain}>:unspool_library>")
+target_link_directories(unspool_interface INTERFACE "${_unspool_dir}/port/ld")
+add_library(unspool::unspool ALIAS unspool_interface)
+
+# The given command, the installed one beside these sources, or one built for this machine.
+function(_unspool_find_command result target)
+	set(folder "${CMAKE_BINARY_DIR}/unspool-host")
+	set(command "${folder}/build/host/unspool")
+	if(UNSPOOL_COMMAND)
+		set(command "${UNSPOOL_COMMAND}")
+	elseif(NOT EXISTS "${UNSPOOL_SOURCE_DIR}/tools")
+		get_filename_component(command "${UNSPOOL_SOURCE_DIR}/../../bin/unspool" ABSOLUTE)
+	else()
+		if(NOT TARGET unspool_command)
+			add_custom_target(unspool_command
+				COMMAND "${UNSPOOL_SOURCE_DIR}/port/table/build-command" "${folder}"
+				BYPRODUCTS "${command}" VERBATIM)
+		endif()
+		add_dependencies(${target} unspool_command)
+	endif()
+	set(${result} "${command}" PARENT_SCOPE)
+endfunction()
+
+# Adds -g to a target and to each library of this build that it links. It is called last, and in
+# a form that CMake cannot merge with an earlier -g, so that it wins over any -g0.
+function(_unspool_add_debug target)
+	get_target_property(aliased ${target} ALIASED_TARGET)
+	if(aliased)
+		set(target ${aliased})
+	endif()
+	get_property(seen GLOBAL PROPERTY UNSPOOL_DEBUG_TARGETS)
+	if(target IN_LIST seen)
+		return()
+	endif()
+	set_property(GLOBAL APPEND PROPERTY UNSPOOL_DEBUG_TARGETS ${target})
+
+	# GNU ld for RISC-V crashes on the DWARF 5 of clang.
+	set(flag -g)
+	if(UNSPOOL_FOUND_ARCH STREQUAL riscv AND CMAKE_C_COMPILER_ID MATCHES Clang)
+		set(flag -gdwarf-4)
+	endif()
+	get_target_property(imported ${target} IMPORTED)
+	if(NOT imported)
+		set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
+			"$<$<COMPILE_LANGUAGE:C,CXX,ASM>:SHELL:${flag}>")
+	endif()
+
+	foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES SOURCES)
+		get_property(items TARGET ${target} PROPERTY ${property})
+		foreach(item IN LISTS items)
+			string(REGEX REPLACE "^\\$<(LINK_ONLY|TARGET_OBJECTS):(.*)>$" "\\2" item "${item}")
+			if(TARGET "${item}")
+				_unspool_add_debug(${item})
+			endif()
+		endforeach()
+	endforeach()
+endfunction()
+
+# unspool_embed(TARGET [PACK_FLAGS flag...]) links TARGET with unspool and with a packed table.
+function(unspool_embed target)
+	cmake_parse_arguments(PARSE_ARGV 1 arg "" "" PACK_FLAGS)
+	if(arg_UNPARSED_ARGUMENTS)
+		message(FATAL_ERROR "unspool_embed: unknown argument ${arg_UNPARSED_ARGUMENTS}")
+	endif()
+
+	_unspool_add_library(${target}_unspool ${target})
+	set_property(TARGET ${target} PROPERTY UNSPOOL_EMBEDDED TRUE)
+	set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES
+		unspool::unspool ${target}_unspool)
+
+	_unspool_find_command(command ${target})
+	list(JOIN arg_PACK_FLAGS " " flags)
+	foreach(language C CXX)
+		get_property(launcher TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER)
+		set_property(TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER
+			"${UNSPOOL_SOURCE_DIR}/port/table/embed" "${command}" " ${flags}" - ${launcher})
+	endforeach()
+	set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${command}")
+
+	cmake_language(EVAL CODE
+		"cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL _unspool_add_debug ${target})")
+endfunction()
