@@ -59,9 +59,7 @@ INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
 INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	(void)cursor;
-	rule->cfa_column = COLUMN_FP;
 	rule->cfa_offset = 2 * WORD_SIZE;
-	rule->flags |= RULE_SP_FLOOR;
 	rule_save(rule, COLUMN_FP, -2 * UNSPOOL_ADDR_SIZE);
 	rule_save(rule, COLUMN_RETURN, -UNSPOOL_ADDR_SIZE);
 	return true;

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Rules from RISC-V instructions, for what tables leave out or get wrong. */
-#include "../../core/walk/gate.h"
+#include "../../core/walk/step.h"
 #include "code.h"
 
-#define MILLICODE_STEPS 24
+/* Enough for the longest __riscv_save routine and a large frame after it. */
+#define PROLOGUE_STEPS 28
+
+#define MAX_VARIADIC_GAP (8 * WORD_SIZE) /* a0 to a7 */
 
 /* Decodes the jump that ends at @pc, if there is one that links to @link. */
 static bool find_call(const struct unspool_space *space, unspool_addr pc, unsigned link,
@@ -25,32 +28,82 @@ INTERNAL bool arch_follows_call(const struct unspool_space *space, unspool_addr 
 	       find_call(space, pc, UNSPOOL_REG_T0, &insn);
 }
 
+/* Starts @path at the call that returns to @back, or at the AUIPC that is its first half. */
+static bool start_at_call(struct rv_path *path, const struct unspool_cursor *cursor,
+			  unspool_addr back, unsigned link)
+{
+	struct rv_insn call, upper;
+
+	if (!find_call(cursor->space, back, link, &call))
+		return false;
+	if (call.rs1) {
+		rv_decode(cursor->space, back - call.size - 4, &upper);
+		if (upper.kind != RV_ADD || upper.size != 4 || upper.rd != call.rs1 || upper.rs1 ||
+		    upper.rs2)
+			return false;
+		call.imm += upper.imm;
+	}
+	if (!rv_path_start(path, cursor, call.imm))
+		return false;
+	set_column(&path->written, link, HOW_VALUE, back);
+	return true;
+}
+
 /*
  * -msave-restore's prologues and outlined code are called through t0, and leave ra alone. They
- * have no branches, so the way from the call to the PC shows how far SP has moved.
+ * have no branches, so the way from the call to the PC shows how far SP has moved. With @beyond
+ * that way may go on into the caller, where clang is late to describe it.
  */
-static bool millicode_rule(struct rv_path *path, const struct unspool_cursor *cursor,
+static bool millicode_rule(struct rv_path *path, const struct unspool_cursor *cursor, bool beyond,
 			   struct rule *rule)
 {
-	unspool_addr back, pc = cursor->regs.value[COLUMN_PC];
-	struct rv_insn call;
+	unsigned link = UNSPOOL_REG_T0;
+	unspool_addr back;
 
-	if (!gate_column(cursor, &cursor->regs, UNSPOOL_REG_T0, &back) ||
-	    !find_call(cursor->space, back, UNSPOOL_REG_T0, &call) ||
-	    !rv_path_start(path, cursor, back - (call.rs1 ? 2 * call.size : call.size)))
+	if (!gate_column(cursor, &cursor->regs, link, &back) ||
+	    !start_at_call(path, cursor, back, link))
 		return false;
-	for (unsigned n = 0; n < MILLICODE_STEPS && path->pc != back; n++) {
-		if (path->pc == pc && has_column(&path->written, UNSPOOL_REG_T0) &&
-		    path->written.value[UNSPOOL_REG_T0] == back) {
+	for (unsigned n = 0; n < PROLOGUE_STEPS && !path->branched; n++) {
+		enum rv_end end;
+
+		if (path->pc == back)
+			link = UNSPOOL_REG_RA;
+		if (link == UNSPOOL_REG_RA && !beyond)
+			break;
+		if (path->pc == cursor_pc(cursor)) {
 			rule_init(rule, UNSPOOL_SOURCE_CODE);
 			rule->cfa_offset = path->start_sp - path->written.value[COLUMN_SP];
-			rule->return_column = UNSPOOL_REG_T0;
-			set_column(&rule->caller, UNSPOOL_REG_T0, HOW_REGISTER, UNSPOOL_REG_T0);
-			set_column(&rule->caller, UNSPOOL_REG_RA, HOW_REGISTER, UNSPOOL_REG_RA);
+			rule->return_column = (uint8_t)link;
 			return true;
 		}
-		if (rv_path_step(path, false) == RV_LOST)
+		end = rv_path_step(path, false);
+		if (end == RV_LOST || end == RV_CALLS)
 			break;
+	}
+	return false;
+}
+
+/* The epilogue shows it; or for a function that never returns, the prologue. */
+INTERNAL bool rv_record_gap(const struct unspool_cursor *cursor, unspool_addr fp, unspool_addr back,
+			    unspool_addr *gap)
+{
+	struct rv_path path;
+
+	if (rv_path_find(&path, cursor, true) == RV_FRAMELESS &&
+	    column_how(&path.written, COLUMN_RETURN) == HOW_SAVED &&
+	    path.written.value[COLUMN_RETURN] == fp - WORD_SIZE) {
+		*gap = path.highest_sp - fp;
+		return true;
+	}
+	if (!start_at_call(&path, cursor, back, UNSPOOL_REG_RA))
+		return false;
+	for (unsigned n = 0; n < PROLOGUE_STEPS && !path.branched; n++) {
+		if (rv_path_step(&path, false) == RV_LOST)
+			break;
+		if (column_how(&path.written, COLUMN_FP) == HOW_VALUE) {
+			*gap = path.start_sp - path.written.value[COLUMN_FP];
+			return *gap <= MAX_VARIADIC_GAP;
+		}
 	}
 	return false;
 }
@@ -76,17 +129,103 @@ static void path_rule(const struct rv_path *path, struct rule *rule)
 INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	struct rv_path path;
+	enum rv_end end;
 
-	if (millicode_rule(&path, cursor, rule))
+	if (millicode_rule(&path, cursor, false, rule))
 		return true;
-	if (rv_path_find(&path, cursor) != RV_FRAMELESS || path.saves)
+	end = rv_path_find(&path, cursor, false);
+	if (end == RV_FRAMELESS && !path.saves) {
+		path_rule(&path, rule);
+		return true;
+	}
+	/* The record is whole by the time of a call, and this path has no prologue left. */
+	if (end != RV_CALLS || has_column(&path.written, COLUMN_FP) ||
+	    !cursor->module->frame_pointers || !frame_record_rule(cursor, rule))
 		return false;
-	path_rule(&path, rule);
+	rule->caller.unsure = !has_column(&rule->caller, COLUMN_RETURN);
 	return true;
 }
 
+/* Is the frame built before the first branch, and so on every path? */
+static bool opens_with_prologue(struct rv_path *path, const struct unspool_range *function)
+{
+	if (!function->end || !rv_path_start(path, path->cursor, function->start))
+		return false;
+	for (unsigned n = 0; n < PROLOGUE_STEPS && !path->branched; n++) {
+		if (rv_path_step(path, false) != RV_GOES_ON)
+			break;
+		if (path->written.value[COLUMN_SP] != path->start_sp)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * No path tells whether the table's frame is really there, as at a trap or in an endless loop.
+ * Without that frame ra would be the return address, so any other value in ra vouches for it.
+ */
+static void weigh_frame(struct rv_path *path, unspool_addr cfa, struct rule *rule)
+{
+	const struct unspool_cursor *cursor = path->cursor;
+	bool in_tail = path->first_jump && !range_holds(&rule->function, path->first_jump);
+	unspool_addr ra, saved;
+
+	if (!in_tail && opens_with_prologue(path, &rule->function))
+		return;
+	if (column_how(&rule->caller, COLUMN_RETURN) != HOW_OFFSET ||
+	    !gate_column(cursor, &cursor->regs, COLUMN_RETURN, &ra)) {
+		rule->caller.unsure = true;
+	} else if (range_holds(&rule->function, ra - 1)) {
+		rule->caller.unsure = start_at_call(path, cursor, ra, UNSPOOL_REG_RA) &&
+				      path->pc == rule->function.start;
+	} else if (!(gate_word(cursor, cfa + rule->caller.value[COLUMN_RETURN], &saved) &&
+		     saved == ra) &&
+		   (cursor->module->execute_only || arch_follows_call(cursor->space, ra))) {
+		if (rule->function.end)
+			rule_at_entry(rule, UNSPOOL_SOURCE_LINK);
+		rule->caller.unsure = true;
+	}
+}
+
+/* Assembly that does more than a compiler would was described on purpose. */
+static bool is_compiled(const struct rule *rule)
+{
+	return (rule->cfa_column == COLUMN_SP || rule->cfa_column == COLUMN_FP) &&
+	       !has_column(&rule->caller, COLUMN_SP) && !rule->caller.unsure &&
+	       (!has_column(&rule->caller, COLUMN_RETURN) ||
+		rule->caller.how[COLUMN_RETURN] == HOW_OFFSET);
+}
+
+/*
+ * clang before 20 describes a prologue and nothing else, so its frame seems to last through each
+ * epilogue, and through blocks that run before the prologue but lie after it. With -msave-restore
+ * gcc and libgcc are wrong around the helpers too.
+ */
 INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
-	if (!rule->caller.interrupted)
-		arch_code_rule(cursor, rule);
+	bool frameless = rule->cfa_column == COLUMN_SP && !rule->cfa_offset;
+	struct rv_path path;
+	unspool_addr cfa = 0;
+
+	if (!is_compiled(rule) || millicode_rule(&path, cursor, frameless, rule) ||
+	    rule->return_column != COLUMN_RETURN)
+		return;
+	gate_column(cursor, &cursor->regs, rule->cfa_column, &cfa);
+	cfa += rule->cfa_offset;
+
+	switch (rv_path_find(&path, cursor, false)) {
+	case RV_FRAMELESS:
+		if (cfa != path.highest_sp) {
+			path_rule(&path, rule);
+			rule->caller.unsure = path.saves;
+		}
+		break;
+	case RV_CALLS:
+		/* Only the outermost function calls with no frame. */
+		rule->caller.unsure = frameless && !is_outermost(cursor, cfa);
+		break;
+	default:
+		if (!frameless)
+			weigh_frame(&path, cfa, rule);
+	}
 }

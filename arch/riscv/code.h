@@ -34,8 +34,12 @@ struct rv_path {
 	struct unspool_regs written; /* a value, or the stack slot it was loaded from, or lost */
 	unspool_addr pc;
 	unspool_addr start_sp, highest_sp;
+	unspool_addr first_jump; /* the target of a jump that comes before any branch, or 0 */
+	bool branched;
 	bool saves; /* it saved a register in stack space that was there at its start */
 };
+
+#define RV_ANYWHERE 1 /* the target of an indirect jump */
 
 enum rv_end {
 	RV_GOES_ON,
@@ -51,6 +55,13 @@ INTERNAL bool rv_path_value(const struct rv_path *path, unsigned reg, unspool_ad
 INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch);
 
 /* Tries a few paths from the cursor's PC, until one is not lost. */
-INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cursor *cursor);
+INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cursor *cursor,
+				  bool through_calls);
+
+/* code.c */
+
+/* How far above its frame pointer @fp the caller's SP is, for a function that returns to @back. */
+INTERNAL bool rv_record_gap(const struct unspool_cursor *cursor, unspool_addr fp, unspool_addr back,
+			    unspool_addr *gap);
 
 #endif

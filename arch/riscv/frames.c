@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* RISC-V: privilege modes and frame records. */
-#include "../../core/base/arch.h"
-#include "../../core/walk/gate.h"
+#include "../../core/walk/step.h"
+#include "code.h"
 
 #define STATUS_SPP 0x0100
 #define STATUS_MPP 0x1800
@@ -38,14 +38,10 @@ INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
 	return UNSPOOL_STOP_USER_MODE;
 }
 
-/* Only an interrupted function can be a leaf, and a saved s0 does not point to code. */
-static bool has_leaf_record(const struct unspool_cursor *cursor)
+static bool has_tables(const struct unspool_module *module)
 {
-	unspool_addr fp, word;
-
-	return cursor->regs.interrupted && gate_column(cursor, &cursor->regs, COLUMN_FP, &fp) &&
-	       gate_word(cursor, fp - WORD_SIZE, &word) &&
-	       !unspool_find_module(cursor->space, word);
+	return bytes_size(&module->eh_frame) || bytes_size(&module->debug_frame) ||
+	       bytes_size(&module->packed);
 }
 
 /*
@@ -55,15 +51,27 @@ static bool has_leaf_record(const struct unspool_cursor *cursor)
  *		caller's s0
  *
  * s0 is the caller's SP, except that a variadic function keeps its register arguments in between.
+ * That gap matters if the caller is unwound by a table, which counts from SP.
  */
 INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
-	rule->cfa_column = COLUMN_FP;
-	if (has_leaf_record(cursor)) {
+	const struct unspool_module *caller = NULL;
+	unspool_addr fp = 0, back = 0, gap = 0;
+
+	if (gate_column(cursor, &cursor->regs, COLUMN_FP, &fp) &&
+	    gate_word(cursor, fp - WORD_SIZE, &back))
+		caller = unspool_find_module(cursor->space, back - 1);
+	if (!caller && cursor->regs.interrupted) {
 		rule_save(rule, COLUMN_FP, -UNSPOOL_ADDR_SIZE);
-	} else {
-		rule_save(rule, COLUMN_RETURN, -UNSPOOL_ADDR_SIZE);
-		rule_save(rule, COLUMN_FP, -2 * UNSPOOL_ADDR_SIZE);
+		return true;
 	}
+	if (caller && has_tables(caller) &&
+	    !(CONFIG_UNSPOOL_CODE_CHECKS && rv_record_gap(cursor, fp, back, &gap))) {
+		gap = 0;
+		rule->caller.unsure = true;
+	}
+	rule->cfa_offset = gap;
+	rule_save(rule, COLUMN_RETURN, -(signed_addr)(gap + WORD_SIZE));
+	rule_save(rule, COLUMN_FP, -(signed_addr)(gap + 2 * WORD_SIZE));
 	return true;
 }

@@ -18,7 +18,8 @@ INTERNAL bool rv_path_start(struct rv_path *path, const struct unspool_cursor *c
 	path->cursor = cursor;
 	path->written.held = 0;
 	path->pc = pc;
-	path->saves = false;
+	path->first_jump = 0;
+	path->saves = path->branched = false;
 	if (!rv_path_value(path, COLUMN_SP, &path->start_sp))
 		return false;
 	path->highest_sp = path->start_sp;
@@ -44,36 +45,29 @@ static bool path_has_return(const struct rv_path *path)
 	       path->written.how[UNSPOOL_REG_RA] == HOW_SAVED;
 }
 
-static enum rv_end path_frameless(const struct rv_path *path)
-{
-	return path_has_return(path) ? RV_FRAMELESS : RV_LOST;
-}
-
-/* A jump that can only leave the function, which must have given back all of its stack. */
-static enum rv_end path_leave(const struct rv_path *path)
-{
-	return path->written.value[COLUMN_SP] == path->highest_sp ? path_frameless(path) : RV_LOST;
-}
-
 static enum rv_end path_jump(struct rv_path *path, const struct rv_insn *insn)
 {
 	bool is_plt = insn->rd == UNSPOOL_REG_T1 && insn->rs1 == UNSPOOL_REG_T3;
-	bool is_direct = !insn->rs1 || column_how(&path->written, insn->rs1) == HOW_VALUE;
+	bool returns = !insn->rd && insn->rs1 == UNSPOOL_REG_RA && !insn->imm;
+	unspool_addr target;
 
-	if (insn->rd == UNSPOOL_REG_RA)
+	if (insn->rd == UNSPOOL_REG_RA) {
+		for (unsigned reg = 0; reg < UNSPOOL_GENERAL_REGS; reg++)
+			if (reg != COLUMN_SP && !(UNSPOOL_PRESERVED >> reg & 1))
+				set_column(&path->written, reg, HOW_LOST, 0);
 		return RV_CALLS;
-	if (is_plt || (!insn->rd && insn->rs1 == UNSPOOL_REG_RA))
-		return path_leave(path);
-	if (is_direct) {
-		unspool_addr next = path->pc;
-
-		rv_path_value(path, insn->rs1, &path->pc);
-		path->pc += insn->imm;
-		set_column(&path->written, insn->rd, HOW_VALUE, next);
-		return RV_GOES_ON;
 	}
-	/* It is a switch or a tail call, and only the latter comes after an epilogue. */
-	return path->highest_sp != path->start_sp ? path_leave(path) : RV_LOST;
+	if (is_plt || returns)
+		return path_has_return(path) && path->written.value[COLUMN_SP] == path->highest_sp
+			       ? RV_FRAMELESS
+			       : RV_LOST;
+	if (!path->branched && !path->first_jump)
+		path->first_jump = insn->rs1 ? RV_ANYWHERE : insn->imm;
+	if (!rv_path_value(path, insn->rs1, &target))
+		return RV_LOST;
+	set_column(&path->written, insn->rd, HOW_VALUE, path->pc);
+	path->pc = target + insn->imm;
+	return RV_GOES_ON;
 }
 
 static enum rv_end path_store(struct rv_path *path, const struct rv_insn *insn)
@@ -106,6 +100,7 @@ INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch)
 	case RV_STORE:
 		return path_store(path, &insn);
 	case RV_BRANCH:
+		path->branched = true;
 		if (take_branch)
 			path->pc = insn.imm;
 		break;
@@ -123,13 +118,15 @@ INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch)
 	set_column(&path->written, insn.rd, how, a);
 	if (insn.rd == COLUMN_SP && how != HOW_VALUE)
 		return RV_LOST;
-	if (insn.rd == COLUMN_SP && a > path->highest_sp)
+	/* Subtracting is alloca, whose size may be nonsense on this path. */
+	if (insn.rd == COLUMN_SP && insn.kind == RV_ADD && a > path->highest_sp)
 		path->highest_sp = a;
 	return RV_GOES_ON;
 }
 
 /* Branches are taken by the bits of a xorshift generator, which soon gets out of any loop. */
-INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cursor *cursor)
+INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cursor *cursor,
+				  bool through_calls)
 {
 	uint32_t choices = 1;
 
@@ -143,6 +140,8 @@ INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cur
 			choices ^= choices >> 17;
 			choices ^= choices << 5;
 			end = rv_path_step(path, choices & 1);
+			if (end == RV_CALLS && through_calls)
+				end = RV_GOES_ON;
 		}
 		if (end == RV_FRAMELESS || end == RV_CALLS)
 			return end;

@@ -39,12 +39,13 @@
 #define UNSPOOL_REG_STATUS UNSPOOL_REG_CSR(0x300) /* mstatus, or sstatus, which is part of it */
 
 /* The rest is for the core: see core/base/arch.h. */
-#define UNSPOOL_GENERAL_REGS 32
-#define UNSPOOL_COLUMNS	     34
-#define UNSPOOL_ELF_MACHINE  243
-#define UNSPOOL_PRESERVED    0x0ffc0318 /* gp, tp, s0-s11 */
-#define UNSPOOL_GLOBAL	     0x00000018 /* gp, tp */
-#define UNSPOOL_ARCH_FAST    (UNSPOOL_RISCV_XLEN == 64)
+#define UNSPOOL_GENERAL_REGS	    32
+#define UNSPOOL_COLUMNS		    34
+#define UNSPOOL_ELF_MACHINE	    243
+#define UNSPOOL_PRESERVED	    0x0ffc0318 /* gp, tp, s0-s11 */
+#define UNSPOOL_GLOBAL		    0x00000018 /* gp, tp */
+#define UNSPOOL_ARCH_FAST	    (UNSPOOL_RISCV_XLEN == 64)
+#define UNSPOOL_ARCH_FUNCTION_RANGE 1
 
 #if defined(__riscv) && !defined(__riscv_mul) && !defined(__riscv_zmmul)
 #define UNSPOOL_ARCH_NO_MULTIPLY 1
