@@ -162,12 +162,34 @@ static bool rule_at_dead_end(struct model *m, enum unspool_source source, struct
 	return true;
 }
 
+/* A branch to an even address faults on arrival, so the code there has made no frame. */
+static bool left_thumb_state(const struct unspool_cursor *cursor)
+{
+	unspool_addr xpsr;
+
+	return gate_column(cursor, &cursor->regs, COLUMN_STATUS, &xpsr) && !(xpsr & XPSR_THUMB);
+}
+
+static bool is_return_address(const struct unspool_cursor *cursor, unspool_addr origin)
+{
+	unspool_addr pc;
+
+	if (origin < ORIGIN_UNKNOWN ? !gate_column(cursor, &cursor->regs, origin, &pc)
+				    : !gate_word(cursor, origin, &pc))
+		return false;
+	return arch_is_boundary(pc) || arch_follows_call(cursor->space, pc & ~THUMB_BIT);
+}
+
 INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	struct model m;
 
-	return CONFIG_UNSPOOL_CODE_CHECKS &&
-	       read_ahead(&m, cursor, UNSPOOL_SOURCE_CODE, rule) == PATH_RETURNS;
+	if (left_thumb_state(cursor) ||
+	    read_ahead(&m, cursor, UNSPOOL_SOURCE_CODE, rule) != PATH_RETURNS)
+		return false;
+	/* With no table to say so, these bytes may not be code at all. */
+	rule->caller.unsure = !is_return_address(cursor, m.origin[REG_LR]);
+	return true;
 }
 
 INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule *rule)
@@ -176,6 +198,11 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 	enum outcome outcome;
 	struct model m;
 
+	if (left_thumb_state(cursor)) {
+		rule_at_entry(rule, UNSPOOL_SOURCE_LINK);
+		rule->caller.unsure = true;
+		return;
+	}
 	if (!is_plain_rule(rule))
 		return;
 	outcome = read_ahead(&m, cursor, source, rule);

@@ -3,6 +3,8 @@
 #ifndef UNSPOOL_CORTEX_M_EXCEPTION_H
 #define UNSPOOL_CORTEX_M_EXCEPTION_H
 
+#include <unspool/api.h>
+
 #define THUMB_BIT 1U
 
 /* What LR holds in place of a return address. Before Armv8-M, ES, DCRS and S are always set. */
@@ -32,6 +34,8 @@
 #define FRAME_SECURE_FP_SIZE 0x40U
 
 #define XPSR_PADDED   (1U << 9)
+#define XPSR_RESERVED 0x00c00000U
+#define XPSR_THUMB    (1U << 24)
 #define CONTROL_NPRIV (1U << 0)
 #define CONTROL_SPSEL (1U << 1)
 
@@ -42,20 +46,17 @@ enum exception_number {
 	EXCEPTION_BUS_FAULT,
 	EXCEPTION_USAGE_FAULT,
 	EXCEPTION_SECURE_FAULT,
-	EXCEPTION_FIRST_IRQ = 16,
 };
 
-#define CFSR_MUNSTKERR	 (1U << 3)
-#define CFSR_MSTKERR	 (1U << 4)
-#define CFSR_MMARVALID	 (1U << 7)
-#define CFSR_IMPRECISERR (1U << 10)
-#define CFSR_UNSTKERR	 (1U << 11)
-#define CFSR_STKERR	 (1U << 12)
-#define CFSR_BFARVALID	 (1U << 15)
-#define CFSR_INVPC	 (1U << 18)
-#define CFSR_STKOF	 (1U << 20)
-#define SFSR_SFARVALID	 (1U << 6)
-#define FPCCR_TS	 (1U << 26)
+#define CFSR_MUNSTKERR (1U << 3)
+#define CFSR_MSTKERR   (1U << 4)
+#define CFSR_MMARVALID (1U << 7)
+#define CFSR_UNSTKERR  (1U << 11)
+#define CFSR_STKERR    (1U << 12)
+#define CFSR_BFARVALID (1U << 15)
+#define CFSR_INVPC     (1U << 18)
+#define SFSR_SFARVALID (1U << 6)
+#define FPCCR_TS       (1U << 26)
 
 /* The system control block, which only privileged code on the target itself may read. */
 #define SCB(offset) (*(volatile uint32_t *)(0xe000ed00U + (offset)))
@@ -68,5 +69,20 @@ enum exception_number {
 #define SCB_SFSR    SCB(0xe4)
 #define SCB_SFAR    SCB(0xe8)
 #define SCB_FPCCR   SCB(0x234)
+#define MPU_CTRL    SCB(0x94)
+
+#if defined(__arm__) && !defined(UNSPOOL_FOREIGN)
+#define READ_SPECIAL(name)                                             \
+	__extension__({                                                \
+		uint32_t value_;                                       \
+		__asm__ __volatile__("mrs %0, " #name : "=r"(value_)); \
+		value_;                                                \
+	})
+
+UNSPOOL_INLINE bool is_privileged(void)
+{
+	return READ_SPECIAL(ipsr) || !(READ_SPECIAL(control) & CONTROL_NPRIV);
+}
+#endif
 
 #endif

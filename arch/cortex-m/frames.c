@@ -20,10 +20,7 @@ INTERNAL unspool_addr arch_code_address(const struct unspool_space *space, unspo
 static bool stacks_all_fp_registers(void)
 {
 #if defined(__ARM_FEATURE_CMSE) && defined(__ARM_FP) && !defined(UNSPOOL_FOREIGN)
-	uint32_t exception, control;
-
-	__asm__ __volatile__("mrs %0, ipsr\n\tmrs %1, control" : "=r"(exception), "=r"(control));
-	return (exception || !(control & CONTROL_NPRIV)) && (SCB_FPCCR & FPCCR_TS);
+	return is_privileged() && (SCB_FPCCR & FPCCR_TS);
 #else
 	return false;
 #endif
@@ -39,9 +36,9 @@ INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule 
 
 	if (code == LR_AT_RESET)
 		return UNSPOOL_STOP_COMPLETE;
-	if (code < EXC_RETURN)
+	if (code == (FNC_RETURN & ~THUMB_BIT))
 		return UNSPOOL_STOP_SECURE;
-	if (code & EXC_RETURN_RES0)
+	if ((code & (EXC_RETURN | EXC_RETURN_RES0)) != EXC_RETURN)
 		return UNSPOOL_STOP_BAD_TRAP_FRAME;
 	if (!(code & EXC_RETURN_S) != !(code & EXC_RETURN_ES))
 		return code & EXC_RETURN_S ? UNSPOOL_STOP_SECURE : UNSPOOL_STOP_USER_MODE;

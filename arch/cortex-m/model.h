@@ -75,7 +75,7 @@ INTERNAL void model_shuffle_flags(struct model *m);
 
 /* thumb.c */
 
-/* A halfword of code, or an undefined instruction if it cannot be read. */
+/* A halfword of code, or T_UNREADABLE. */
 INTERNAL unsigned thumb_fetch(const struct unspool_space *space, unspool_addr address);
 /* Where a 32-bit b or bl that ends at @end goes. */
 INTERNAL unspool_addr thumb_branch_target(unspool_addr end, unsigned first, unsigned second);

@@ -8,7 +8,7 @@ INTERNAL unsigned thumb_fetch(const struct unspool_space *space, unspool_addr ad
 {
 	uint16_t half;
 
-	return unspool_read(space, address, &half, sizeof(half)) ? half : T_UDF_CODE;
+	return unspool_read(space, address, &half, sizeof(half)) ? half : T_UNREADABLE;
 }
 
 static unsigned fetch_near(const struct model *m, int offset)
@@ -90,6 +90,8 @@ static enum outcome run_miscellaneous(struct model *m, unsigned op)
 {
 	if (IS(op, T_POP))
 		return run_pop(m, op);
+	if (op == T_UNREADABLE)
+		return PATH_LOST;
 	if (IS(op, T_BKPT))
 		return PATH_ENDS;
 	if (IS(op, T_CBZ) && (m->flags & 1))

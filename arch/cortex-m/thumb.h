@@ -21,6 +21,7 @@ INLINE unspool_addr signed_by(bool positive, unspool_addr magnitude)
 #define T_POP_CODE	 0xbc00U
 #define T_STR_R0_SP_CODE 0x9000U
 #define T_UDF_CODE	 0xde00U
+#define T_UNREADABLE	 0xb800U /* no instruction has this code */
 #define T_FIRST_WIDE	 0xe800U
 
 #define T_LSLS		 0xf800, 0x0000
