@@ -8,44 +8,41 @@
 
 #define DEFAULT_MAX_LINES 128
 
-struct listing {
-	const struct unspool_writer *writer;
-	uint32_t from, to; /* the lines that this walk writes */
-	uint32_t lines;	   /* frames so far that are not folded */
-	uint32_t folded;   /* frames hidden by the current cycle */
-	uint8_t period;	   /* of that cycle */
-	bool writing;	   /* the latest line is one of those written */
-	bool line_open;	   /* and still lacks its newline */
-};
+/* What the lines between frames begin with. */
+#define ASIDE "        -- "
 
-static void close_line(struct listing *list)
+INTERNAL void list_close(struct listing *list)
 {
 	if (list->line_open)
 		unspool_put(list->writer, "\n");
 	list->line_open = false;
 }
 
-static void end_cycle(struct listing *list)
+INTERNAL void list_cycle(struct listing *list, unsigned period, uint32_t hidden)
 {
 	const struct unspool_writer *writer = list->writer;
-	uint32_t folded = list->folded;
 
-	list->folded = 0;
-	if (!CONFIG_UNSPOOL_FOLDING || !folded || !list->writing)
-		return;
-	if (list->period == 1 && list->line_open) {
+	if (period == 1 && list->line_open) {
 		unspool_put(writer, "  (x ");
-		unspool_put_decimal(writer, folded + 1);
+		unspool_put_decimal(writer, hidden + 1);
 		unspool_put(writer, ")");
-		close_line(list);
+		list_close(list);
 		return;
 	}
-	close_line(list);
+	list_close(list);
 	unspool_put(writer, ASIDE "the last ");
-	unspool_put_decimal(writer, list->period);
+	unspool_put_decimal(writer, period);
 	unspool_put(writer, " repeat for ");
-	unspool_put_decimal(writer, folded);
+	unspool_put_decimal(writer, hidden);
 	unspool_put(writer, " more --\n");
+}
+
+INTERNAL void list_cut(struct listing *list, uint32_t lines)
+{
+	list_close(list);
+	unspool_put(list->writer, ASIDE);
+	unspool_put_decimal(list->writer, lines);
+	unspool_put(list->writer, " lines cut --\n");
 }
 
 /* Says how the walk got to a frame that its callee did not simply return to. */
@@ -61,55 +58,36 @@ static void put_crossing(const struct unspool_writer *writer, const struct unspo
 	unspool_put(writer, " --\n");
 }
 
-static void add_line(struct listing *list, const struct unspool_frame *frame, bool crossed,
-		     const struct unspool_options *options)
+INTERNAL void list_frame(struct listing *list, const struct unspool_frame *frame, bool crossed,
+			 const struct unspool_options *options)
 {
-	close_line(list);
-	list->writing = list->lines >= list->from && list->lines < list->to;
-	list->lines++;
-	if (!list->writing)
-		return;
+	list_close(list);
 	if (crossed)
 		put_crossing(list->writer, frame);
 	put_frame(list->writer, frame, options);
 	list->line_open = true;
 	if (!CONFIG_UNSPOOL_FOLDING)
-		close_line(list);
+		list_close(list);
 }
 
-static void list_frames(struct listing *list, struct unspool_cursor *cursor)
+/* Writes the lines after the first @from, up to @to. Returns how many there are in all. */
+static uint32_t list_walk(struct listing *list, struct folded_walk *walk, uint32_t from,
+			  uint32_t to)
 {
-	struct unspool_frame frame;
-	struct folder folder;
-	const char *stack = NULL;
-	bool sure = true;
+	enum trace_line line;
+	uint32_t lines = 0;
 
-	list->lines = list->folded = 0;
-	list->line_open = false;
-	fold_reset(&folder);
-	while (unspool_next(cursor, &frame)) {
-		bool crossed = frame.number &&
-			       (frame.interrupted || (frame.stack && frame.stack != stack));
-		unsigned period = 0;
-
-		if (CONFIG_UNSPOOL_FOLDING) {
-			if (crossed || frame.sure != sure || frame.label)
-				fold_reset(&folder);
-			if (!frame.interrupted && !frame.label)
-				period = fold_frame(&folder, frame.pc);
-			if (period != list->period)
-				end_cycle(list);
-			list->period = (uint8_t)period;
-		}
-		if (period)
-			list->folded++;
-		else
-			add_line(list, &frame, crossed, cursor->options);
-		stack = frame.stack;
-		sure = frame.sure;
+	while ((line = fold_next(walk)) != TRACE_END) {
+		lines += line == TRACE_FRAME;
+		if (lines <= from || lines > to)
+			list_close(list);
+		else if (line == TRACE_FRAME)
+			list_frame(list, &walk->frame, walk->crossed, walk->cursor.options);
+		else if (CONFIG_UNSPOOL_FOLDING)
+			list_cycle(list, walk->period, walk->hidden);
 	}
-	end_cycle(list);
-	close_line(list);
+	list_close(list);
+	return lines;
 }
 
 UNSPOOL_API struct unspool_end unspool_print(const struct unspool_writer *writer,
@@ -118,28 +96,23 @@ UNSPOOL_API struct unspool_end unspool_print(const struct unspool_writer *writer
 					     const struct unspool_options *options)
 {
 	uint32_t max = options && options->max_lines ? options->max_lines : DEFAULT_MAX_LINES;
-	struct unspool_cursor cursor;
-	struct listing list;
+	uint32_t from = 0, to = max - max / 2, lines;
+	struct listing list = { writer, false };
+	struct folded_walk walk;
 
-	list.writer = writer;
-	list.from = 0;
-	list.to = max - max / 2;
-	list.period = 0;
 	for (;;) {
-		unspool_start(&cursor, space, regs, options);
-		list_frames(&list, &cursor);
-		if (list.from || list.lines <= list.to)
+		fold_start(&walk, space, regs, options);
+		lines = list_walk(&list, &walk, from, to);
+		if (from || lines <= to)
 			break;
 
-		list.from = list.to;
-		if (list.lines > max) {
-			unspool_put(writer, ASIDE);
-			unspool_put_decimal(writer, list.lines - max);
-			unspool_put(writer, " lines cut --\n");
-			list.from += list.lines - max;
+		from = to;
+		if (lines > max) {
+			list_cut(&list, lines - max);
+			from += lines - max;
 		}
-		list.to = list.lines;
+		to = lines;
 	}
-	unspool_print_end(writer, unspool_why(&cursor));
-	return unspool_why(&cursor);
+	unspool_print_end(writer, unspool_why(&walk.cursor));
+	return unspool_why(&walk.cursor);
 }
