@@ -33,6 +33,18 @@
 #ifndef BOARD_HAS_LIBC /* a prebuilt C library and libgcc are linked */
 #define BOARD_HAS_LIBC 0
 #endif
+#ifndef BOARD_HAS_TAIL_CALLS /* optimising compilers make them */
+#define BOARD_HAS_TAIL_CALLS 1
+#endif
+#ifndef BOARD_OVERFLOW_FRAMES /* at least this many small frames fit in the guarded stack */
+#define BOARD_OVERFLOW_FRAMES 16
+#endif
+#ifndef BOARD_NESTS_FAULTS /* a fault in a fault handler reaches the handler again */
+#define BOARD_NESTS_FAULTS 0
+#endif
+#ifndef BOARD_HAS_LONG_RUN /* there is room for the workload of million_instructions */
+#define BOARD_HAS_LONG_RUN 0
+#endif
 #ifndef BOARD_INTERRUPT_LEVELS /* how deeply board_interrupt() nests */
 #define BOARD_INTERRUPT_LEVELS 1
 #endif
@@ -47,7 +59,7 @@
 NORETURN void kernel_main(void);
 
 void board_write(const char *text, size_t size);
-NORETURN void board_exit(void);  /* QEMU exits; its status means nothing */
+NORETURN void board_exit(void);	 /* QEMU exits; its status means nothing */
 NORETURN void board_reset(void); /* boots again from any context, keeping .noinit */
 
 /*

@@ -17,12 +17,11 @@ struct scenario {
 /* Begins the definition of a function, whose first line is TRUTH. */
 #define SCENARIO(name)	       DEFINE_SCENARIO(name, false)
 #define SCENARIO_BY_NAME(name) DEFINE_SCENARIO(name, true)
-#define DEFINE_SCENARIO(name, by_name)                                                  \
-	static TRACED void name(void);                                                  \
-	static const struct scenario scenario_##name __attribute__((                    \
-		__section__(".scenarios"), __used__, __aligned__(sizeof(void *)))) = { \
-		#name, name, by_name                                                    \
-	};                                                                              \
+#define DEFINE_SCENARIO(name, by_name)                                                   \
+	static TRACED void name(void);                                                   \
+	static const struct scenario scenario_##name                                     \
+		__attribute__((__section__(".scenarios"), __used__,                      \
+			       __aligned__(sizeof(void *)))) = { #name, name, by_name }; \
 	static TRACED void name(void)
 
 /* unspool_port, which a scenario may change before it crashes. */
@@ -38,14 +37,23 @@ void say(const char *format, ...);
 void expect_text(const char *text);
 void expect_no_text(const char *text);
 
+/* Functions that call each other in a ring. The last to be called may not have counted itself. */
+struct recursion {
+	uintptr_t calls, functions;
+	uintptr_t return_address[3]; /* of each function */
+};
+
 /* How the trace of a truth differs from the whole chain, all sure, ending "complete". */
 struct expectation {
-	uintptr_t first_pc;  /* one more frame comes first, which recorded nothing */
-	bool first_unknown;  /* the same, at any address */
-	unsigned frames;     /* the trace is cut to this many */
-	unsigned sure;	     /* the frames after this many are marked as guesses */
-	bool may_guess;	     /* any frame may be marked as a guess, but all are true */
-	const char *end;     /* text in the last line */
+	uintptr_t first_pc; /* one more frame comes first, which recorded nothing */
+	bool first_unknown; /* the same, at any address */
+	unsigned frames;    /* the trace is cut to this many */
+	unsigned sure;	    /* the frames after this many are marked as guesses */
+	bool may_guess;	    /* any frame may be marked as a guess, but all are true */
+	const char *end;    /* text in the last line */
+
+	/* A recursion lies between the first frame and the chain, and is printed folded. */
+	const volatile struct recursion *recursion;
 };
 
 /* One of the scenario's traces is @truth as it is now. @how may be NULL. */
@@ -57,7 +65,7 @@ extern struct expectation panic_expectation;
 /* Ends the scenario. It is the port's halt hook that also expects the panic's own trace. */
 NORETURN void kernel_next(void);
 
-/* Leaves that fault. */
+/* Leaves that fault. Each records itself. */
 void crash_by_store(void);
 void crash_by_trap(void);
 
@@ -68,7 +76,7 @@ UNSPOOL_INLINE uintptr_t opaque(uintptr_t value)
 	return value;
 }
 
-/* tasks.c: the first task runs the scenario. All that sleep are in the port's task hook. */
+/* tasks.c: the first task runs the scenario. */
 struct task {
 	struct board_task board;
 	struct truth *truth;
@@ -82,5 +90,8 @@ extern struct task tasks[TASK_COUNT];
 /* With an empty @stack, the task gets one of the kernel's. @run never returns. */
 struct task *task_create(const char *name, void (*run)(void), struct unspool_range stack);
 void task_switch(struct task *to);
+
+/* The port's hook for the tasks that sleep. */
+bool task_describe(const struct unspool_space *space, size_t n, struct unspool_task *task);
 
 #endif

@@ -19,7 +19,15 @@ struct step_state {
  */
 void step_check(const struct step_state *state, const struct unspool_regs *regs);
 
+/* For scenarios: check each instruction of @workload, any number of times, then give the counts. */
+void step_through(void (*workload)(void));
+void step_report(uintptr_t min_stops, uintptr_t min_addresses);
+extern uintptr_t step_count;
+
 /* The rest is for boards that also step through their own entry stubs and task switch. */
+
+/* Was the last stop inside the workload? */
+bool step_is_checking(void);
 
 /* The code just checked is interrupted, and the next stop is in the stub. */
 void step_trap(void);

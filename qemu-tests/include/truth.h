@@ -43,7 +43,7 @@ UNSPOOL_INLINE void truth_pop(struct truth *const *truth)
 #define TRUTH TRUTH_TRAP(0)
 
 /* The same for a trap's handler, with the PC read straight from the saved frame. */
-#define TRUTH_TRAP(pc)                                                                    \
+#define TRUTH_TRAP(pc)                                                                   \
 	struct truth *const truth_ __attribute__((__cleanup__(truth_pop), __unused__)) = \
 		truth_push(__func__, __builtin_return_address(0), pc)
 

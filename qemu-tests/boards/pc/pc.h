@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+/* What the files of this board share. Assembly may include it. */
+#ifndef PC_H
+#define PC_H
+
+#define PC_CPUS	     2
+#define LOAD_ADDRESS 0x100000 /* as in link.ld */
+#define PAGE_SIZE    0x1000
+#define STACK_SIZE   0x8000
+
+#define SELECTOR_CODE	   0x08
+#define SELECTOR_DATA	   0x10
+#define SELECTOR_USER_CODE 0x1b
+#define SELECTOR_USER_DATA 0x23
+#define SELECTOR_TSS	   0x28 /* then 16 bytes more for each CPU */
+
+#define PAGE_PRESENT  0x01
+#define PAGE_WRITABLE 0x02
+#define PAGE_USER     0x04
+#define PAGE_LARGE    0x80
+
+#define FLAG_TRAP	0x100
+#define FLAG_INTERRUPTS 0x200
+
+#define VECTOR_DEBUG	       1
+#define VECTOR_NMI	       2
+#define VECTOR_BREAKPOINT      3
+#define VECTOR_INVALID_OPCODE  6
+#define VECTOR_ALIGNMENT_CHECK 17
+#define VECTOR_TIMER	       32 /* this and the next run on the IRQ stack */
+#define VECTOR_SOFTWARE	       33
+#define VECTOR_SPARE	       34
+#define VECTOR_COUNT	       35
+#define STUB_SIZE	       16
+
+#ifndef __ASSEMBLER__
+#include <unspool/trap.h>
+
+/* memory.c */
+
+enum pc_stack {
+	STACK_IRQ, /* under the others, and the tasks' stacks are under it */
+	STACK_BOOT,
+	STACK_NMI,
+	STACK_DOUBLE_FAULT,
+	STACK_DEBUG,
+	STACKS_PER_CPU
+};
+
+#define PC_STACK_COUNT (PC_CPUS * STACKS_PER_CPU + 1)
+extern const struct unspool_stack pc_stacks[PC_STACK_COUNT];
+
+static inline uintptr_t pc_stack_top(unsigned cpu, enum pc_stack stack)
+{
+	return pc_stacks[cpu * STACKS_PER_CPU + stack].range.end;
+}
+
+/* The multiple of 2 MiB to run above the link address. It runs before any pointer is relocated. */
+uintptr_t pc_choose_bias(void);
+uintptr_t pc_map_memory(void);
+void pc_relocate(uintptr_t bias);
+void pc_set_page_flags(const void *address, unsigned flags);
+uintptr_t pc_physical(const void *address);
+
+/* traps.c */
+
+typedef void trap_handler(struct unspool_trap_frame *frame);
+
+/* What the stubs call. Each starts as unspool_panic_trap(). */
+extern trap_handler *volatile pc_handlers[VECTOR_COUNT];
+
+void pc_init_cpu(unsigned cpu);
+void pc_set_gate(unsigned vector, uintptr_t entry);
+uintptr_t pc_gate(unsigned vector);
+
+/* Has @vector run @handler, by way of a function that records its truth. */
+void pc_handle(unsigned vector, void (*handler)(void));
+void pc_arm_timer(void (*handler)(void));
+void pc_send_nmi(unsigned cpu);
+void pc_start_second_cpu(void (*entry)(void));
+
+/* entry.S */
+void pc_switch(uintptr_t *from_sp, uintptr_t to_sp);
+void pc_task_start(void);
+#endif
+
+#endif

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: MIT
+/* Runs one scenario at each boot. */
+#include "kernel.h"
+
+#define NOINIT	       __attribute__((__section__(".noinit"), __used__))
+#define PROGRESS_MAGIC 0x70726f67
+
+extern const struct scenario scenarios_start[], scenarios_end[];
+
+/* The runner has QEMU load a scenario's name here. Emulated RAM starts as zeroes. */
+NOINIT volatile char chosen_scenario[32];
+
+static NOINIT volatile struct {
+	uint32_t magic, next;
+} progress;
+
+struct expectation panic_expectation;
+
+static void after_panic(void)
+{
+	expect_trace(current_truth[board_cpu()], &panic_expectation);
+	kernel_next();
+}
+
+/* The library sees this as a constant. */
+struct unspool_port kernel_port = {
+	.write = board_write,
+	.space = { BOARD_SPACE },
+	.halt = after_panic,
+};
+extern const struct unspool_port unspool_port __attribute__((__alias__("kernel_port")));
+
+void kernel_next(void)
+{
+	say("@end\n");
+	board_reset();
+}
+
+static bool is_wanted(const struct scenario *scenario)
+{
+	if (!chosen_scenario[0])
+		return !scenario->by_name;
+	for (size_t i = 0; chosen_scenario[i] == scenario->name[i]; i++)
+		if (!scenario->name[i])
+			return true;
+	return false;
+}
+
+TRACED void kernel_main(void)
+{
+	TRUTH;
+
+	if (progress.magic != PROGRESS_MAGIC) {
+		progress.magic = PROGRESS_MAGIC;
+		progress.next = 0;
+	}
+	while (&scenarios_start[progress.next] < scenarios_end) {
+		const struct scenario *scenario = &scenarios_start[progress.next++];
+
+		if (is_wanted(scenario)) {
+			say("@scenario %s %x\n", scenario->name,
+			    board_code_address((uintptr_t)kernel_main));
+			scenario->run();
+			kernel_next();
+		}
+	}
+	say("@done\n");
+	board_exit();
+}

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: MIT
+/* The other ways to ask for a trace, and a panic path that is itself in trouble. */
+#include "kernel.h"
+
+SCENARIO(self_check_passes)
+{
+	TRUTH;
+
+	CHECK(unspool_self_check());
+}
+
+static TRACED void complain(void)
+{
+	TRUTH;
+
+	unspool_warn("running late");
+	expect_trace(current_truth[0], NULL);
+}
+
+SCENARIO(warnings_return_and_a_panic_follows)
+{
+	TRUTH;
+
+	expect_text("running late");
+	complain();
+	board_interrupt(complain);
+	crash_by_trap();
+}
+
+static TRACED void check_array(void)
+{
+	TRUTH;
+	const struct truth *truth = current_truth[0];
+	struct unspool_self self;
+	struct unspool_end end;
+	unspool_addr pcs[TRUTH_DEPTH];
+	size_t count = unspool_backtrace(unspool_self(&self), pcs, TRUTH_DEPTH, NULL, &end), n = 1;
+
+	for (unsigned i = truth->depth; i--;) {
+		uintptr_t pc = board_code_address(truth->entry[i].return_address);
+
+		CHECK(!pc || pcs[n++] == pc);
+	}
+	CHECK(count == n);
+	CHECK(end.why == UNSPOOL_STOP_COMPLETE);
+}
+
+SCENARIO(backtrace_into_an_array)
+{
+	TRUTH;
+
+	check_array();
+}
+
+/* Cortex-M locks up on a fault inside HardFault, so these begin with a plain panic. */
+static unsigned lines, write_faults, write_fault_limit;
+
+static void faulty_write(const char *text, size_t size)
+{
+	if (lines >= 2 && write_faults < write_fault_limit) {
+		write_faults++;
+		crash_by_trap();
+	}
+	for (size_t i = 0; i < size; i++)
+		lines += text[i] == '\n';
+	board_write(text, size);
+}
+
+static void halt_after_one_fault(void)
+{
+	CHECK(write_faults == 1);
+	CHECK(lines > 2 && lines < 30);
+	kernel_next();
+}
+
+SCENARIO(write_function_faults_once)
+{
+	TRUTH;
+
+	say("@loose\n");
+	expect_text(BOARD_CAUSE_TRAP);
+	write_fault_limit = 1;
+	kernel_port.write = faulty_write;
+	kernel_port.halt = halt_after_one_fault;
+	unspool_panic("the first crash");
+}
+
+#if BOARD_NESTS_FAULTS
+static void halt_after_few_faults(void)
+{
+	CHECK(write_faults >= 2 && write_faults <= 4);
+	say("\n");
+	kernel_next();
+}
+
+SCENARIO(write_function_always_faults)
+{
+	TRUTH;
+
+	say("@loose\n");
+	write_fault_limit = 8;
+	kernel_port.write = faulty_write;
+	kernel_port.halt = halt_after_few_faults;
+	unspool_panic("the first crash");
+}
+#endif
+
+static bool faulty_task_hook(const struct unspool_space *space, size_t n, struct unspool_task *task)
+{
+	(void)space, (void)n, (void)task;
+	crash_by_store();
+	return false;
+}
+
+SCENARIO(hook_faults_after_the_first_trace)
+{
+	TRUTH;
+
+	say("@loose\n");
+	expect_text(BOARD_CAUSE_STORE);
+	expect_trace(current_truth[0], NULL);
+	kernel_port.task = faulty_task_hook;
+	kernel_port.halt = kernel_next;
+	unspool_panic("the first crash");
+}
