@@ -23,16 +23,9 @@ static void markup_name(const struct unspool_writer *writer, const char *name)
 	}
 }
 
-/* The code that a trace touches in one module. */
-struct markup_module {
-	const struct unspool_module *module;
-	unspool_addr low, high;
-};
-
-static void markup_module(const struct unspool_writer *writer, const struct markup_module *seen,
-			  unsigned number)
+static void markup_module(const struct unspool_writer *writer, const struct unspool_module *module,
+			  const struct unspool_range *code, unsigned number)
 {
-	const struct unspool_module *module = seen->module;
 	const uint8_t *id = module->build_id.start;
 
 	unspool_put(writer, "{{{module:");
@@ -44,12 +37,12 @@ static void markup_module(const struct unspool_writer *writer, const struct mark
 		unspool_put_hex(writer, id[n], 2);
 
 	unspool_put(writer, "}}}\n{{{mmap");
-	markup_address(writer, seen->low);
-	markup_address(writer, seen->high - seen->low + 1);
+	markup_address(writer, code->start);
+	markup_address(writer, code->end - code->start);
 	unspool_put(writer, ":load:");
 	unspool_put_decimal(writer, number);
 	unspool_put(writer, ":rx");
-	markup_address(writer, seen->low - module->bias);
+	markup_address(writer, code->start - module->bias);
 	unspool_put(writer, "}}}\n");
 }
 
@@ -57,28 +50,28 @@ static void markup_module(const struct unspool_writer *writer, const struct mark
 static NOINLINE void markup_modules(const struct unspool_writer *writer, struct folded_walk *walk)
 {
 	const struct unspool_frame *frame = &walk->frame;
-	struct markup_module seen[MARKUP_MAX_MODULES], *at;
-	unsigned count = 0;
+	const struct unspool_module *modules[MARKUP_MAX_MODULES];
+	struct unspool_range touched[MARKUP_MAX_MODULES];
+	unsigned count = 0, n;
 	enum trace_line line;
 
 	while ((line = fold_next(walk)) != TRACE_END) {
 		if (line != TRACE_FRAME || !frame->module || !bytes_size(&frame->module->build_id))
 			continue;
-		for (at = seen; at < seen + count && at->module != frame->module;)
-			at++;
-		if (at == seen + MARKUP_MAX_MODULES)
+		for (n = 0; n < count && modules[n] != frame->module;)
+			n++;
+		if (n == MARKUP_MAX_MODULES)
 			continue;
-		if (at == seen + count) {
-			at->module = frame->module;
-			at->low = at->high = frame->call_site;
-			count++;
-		}
-		at->low = frame->call_site < at->low ? frame->call_site : at->low;
-		at->high = frame->call_site > at->high ? frame->call_site : at->high;
+		if (n == count || frame->call_site < touched[n].start)
+			touched[n].start = frame->call_site;
+		if (n == count || frame->call_site >= touched[n].end)
+			touched[n].end = frame->call_site + 1;
+		if (n == count)
+			modules[count++] = frame->module;
 	}
 	unspool_put(writer, "{{{reset}}}\n");
-	for (unsigned n = 0; n < count; n++)
-		markup_module(writer, &seen[n], n);
+	for (n = 0; n < count; n++)
+		markup_module(writer, modules[n], &touched[n], n);
 }
 
 static void markup_frame(const struct unspool_writer *writer, const struct unspool_frame *frame)

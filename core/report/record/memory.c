@@ -3,6 +3,7 @@
  * Chooses and saves stack bytes. The host can follow a stack only from SP upwards, so each piece
  * starts at its innermost frame, and what does not fit is the outer end.
  */
+#include "../../walk/step.h"
 #include "save.h"
 
 #define RED_ZONE_BYTES	   128
@@ -20,23 +21,17 @@ static bool memory_word(const struct unspool_space *space, unspool_addr address,
 static bool find_piece(const struct unspool_space *space, unspool_addr address,
 		       struct stack_piece *piece)
 {
-	const struct unspool_range *range = &piece->stack.range;
+	struct unspool_stack stack;
+	enum memory memory = find_memory(space, address, &stack);
 
-	piece->declared = unspool_find_stack(space, address, &piece->stack);
-	for (size_t i = 0; !piece->declared; i++) {
-		if (i == space->readable_count)
-			return false;
-		if (range_holds(&space->readable[i], address)) {
-			copy_bytes(&piece->stack.range, &space->readable[i], sizeof(*range));
-			break;
-		}
-	}
+	piece->declared = memory == MEMORY_STACK;
+	piece->bottom = stack.range.start;
 	piece->left.start = address & ~(WORD_SIZE - 1);
-	if (piece->left.start < range->start)
+	if (piece->left.start < piece->bottom)
 		piece->left.start += WORD_SIZE;
-	piece->left.end = range->end;
+	piece->left.end = stack.range.end;
 	piece->begun = false;
-	return true;
+	return memory != MEMORY_NONE;
 }
 
 /* After an overflow SP is below its stack. */
@@ -45,7 +40,7 @@ static bool find_piece_above(const struct unspool_space *space, unspool_addr sp,
 {
 	for (unspool_addr step = WORD_SIZE; step <= OVERFLOW_MAX_BYTES; step += 16 * WORD_SIZE)
 		if (sp + step > sp && find_piece(space, sp + step, piece))
-			return find_piece(space, piece->stack.range.start, piece);
+			return find_piece(space, piece->bottom, piece);
 	return false;
 }
 
@@ -58,7 +53,7 @@ static void plan_frame(struct stack_plan *plan, const struct unspool_space *spac
 		return;
 	if (find_piece(space, frame->sp, piece)) {
 		if (frame->interrupted && frame->module && frame->module->red_zone &&
-		    piece->left.start - piece->stack.range.start >= RED_ZONE_BYTES)
+		    piece->left.start - piece->bottom >= RED_ZONE_BYTES)
 			piece->left.start -= RED_ZONE_BYTES;
 	} else if (!find_piece_above(space, frame->sp, piece)) {
 		return;
@@ -82,14 +77,17 @@ static bool leaves_piece(const struct stack_piece *piece, const struct unspool_f
 	return !piece->declared && frame->interrupted && frame->sp - last_sp > TRAP_FRAME_BYTES;
 }
 
+static bool piece_holds(const struct stack_piece *piece, unspool_addr address)
+{
+	return address >= (piece->declared ? piece->bottom : piece->left.start) &&
+	       address < piece->left.end;
+}
+
 static bool plan_holds(const struct stack_plan *plan, unspool_addr address)
 {
-	for (unsigned i = 0; i < plan->count; i++) {
-		const struct stack_piece *piece = &plan->pieces[i];
-
-		if (range_holds(piece->declared ? &piece->stack.range : &piece->left, address))
+	for (unsigned i = 0; i < plan->count; i++)
+		if (piece_holds(&plan->pieces[i], address))
 			return true;
-	}
 	return false;
 }
 
@@ -103,7 +101,7 @@ static void consider_link(struct stack_plan *plan, const struct unspool_space *s
 		return;
 	if (!*found)
 		*found = find_piece(space, pointer, next) && next->declared;
-	else if (range_holds(&next->stack.range, pointer) && pointer < next->left.start)
+	else if (piece_holds(next, pointer) && pointer < next->left.start)
 		next->left.start = pointer;
 }
 
@@ -132,7 +130,7 @@ static bool plan_linked_stack(struct stack_plan *plan, const struct unspool_spac
 static bool is_on_piece(const struct stack_piece *piece, unspool_addr sp)
 {
 	if (piece->declared)
-		return range_holds(&piece->stack.range, sp);
+		return piece_holds(piece, sp);
 	return sp - piece->left.start + TRAP_FRAME_BYTES < 2 * TRAP_FRAME_BYTES;
 }
 
@@ -210,14 +208,15 @@ static size_t survey_piece(struct recorder *recorder, const struct stack_piece *
 static void save_piece(struct recorder *recorder, struct stack_piece *piece, size_t budget,
 		       bool note_modules)
 {
-	const struct unspool_range *range = &piece->stack.range;
-	unspool_addr bounds[2] = { range->start, range->end - range->start }, word;
+	unspool_addr bounds[2] = { piece->bottom, piece->left.end - piece->bottom }, word;
+	struct unspool_stack stack;
 	size_t size;
 
 	if (piece->left.start >= piece->left.end || budget < WORD_SIZE)
 		return;
-	if (piece->declared && !piece->begun &&
-	    !item_write(recorder, ITEM_STACK, bounds, 2, piece->stack.name, NAME_MAX_BYTES))
+	if (!piece->begun && unspool_find_stack(recorder->space, piece->bottom, &stack) &&
+	    piece->declared &&
+	    !item_write(recorder, ITEM_STACK, bounds, 2, stack.name, NAME_MAX_BYTES))
 		return;
 	piece->begun = true;
 

@@ -54,7 +54,7 @@ INTERNAL bool save_frames(struct recorder *recorder, const struct unspool_regs *
 struct stack_plan {
 	struct stack_piece {
 		struct unspool_range left; /* what is still to be saved */
-		struct unspool_stack stack;
+		unspool_addr bottom;
 		bool declared; /* a stack, and not just readable memory */
 		bool begun;
 	} pieces[MAX_PIECES];
