@@ -7,7 +7,7 @@
 #define INSN_SIZE	 4
 #define STUB_MAX_INSNS	 6
 #define BRANCH_IMM_BITS	 26
-#define IS(insn, family) (((insn) & family##_MASK) == family)
+#define IS(insn, family) (((insn) & family##_MASK) == (family))
 
 /* Arm ARM, C4.1. "IP" is x16 or x17, the two registers that a linker may use. */
 #define A64_B		    0x14000000

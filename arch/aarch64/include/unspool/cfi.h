@@ -67,9 +67,9 @@
 	.cfi_escape 0x16, 0x80 | (UNSPOOL_REG_STATUS & 0x7f), UNSPOOL_REG_STATUS >> 7, 1, 0x30
 .endm
 
-/* Stores or loads x2 to x29. */
+/* Stores or loads x4 to x29. */
 .macro unspool_pairs op
-	.irp pair, "2,3", "4,5", "6,7", "8,9", "10,11", "12,13", "14,15", "16,17", "18,19", \
+	.irp pair, "4,5", "6,7", "8,9", "10,11", "12,13", "14,15", "16,17", "18,19", \
 		"20,21", "22,23", "24,25", "26,27", "28,29"
 	unspool_pair \op, \pair
 	.endr
@@ -119,8 +119,8 @@
 	unspool_vector_start \from
 	.cfi_def_cfa_offset UNSPOOL_TRAP_SIZE
 	unspool_describe 0, 1
-	unspool_pairs stp
-	unspool_describe 2, 29
+	unspool_pair stp, 2, 3
+	unspool_describe 2, 3
 	mrs	x2, elr_el\level
 	mrs	x3, spsr_el\level
 	.ifc \from, spx
@@ -143,6 +143,8 @@
 	UNSPOOL_CFI_FROM_LOWER_LEVEL
 	.endif
 	.endif
+	unspool_pairs stp
+	unspool_describe 4, 29
 	mrs	x2, esr_el\level
 	mrs	x3, far_el\level
 	stp	x2, x3, [sp, #UNSPOOL_TRAP_ESR]
@@ -156,6 +158,7 @@
 	msr	elr_el\level, x0
 	msr	spsr_el\level, x1
 	ldp	x0, x1, [sp]
+	unspool_pair ldp, 2, 3
 	unspool_pairs ldp
 	ldr	x30, [sp, #UNSPOOL_TRAP_X(30)]
 	add	sp, sp, #UNSPOOL_TRAP_SIZE

@@ -32,12 +32,13 @@
 #define UNSPOOL_STORE sw
 #endif
 
-/* All but x0 and SP. */
+/* All but x0, SP and the three temporaries that entry code works with. */
+#define UNSPOOL_TRAP_TEMPORARIES 5, 6, 7
 #ifdef __riscv_32e
-#define UNSPOOL_TRAP_REGS 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+#define UNSPOOL_TRAP_REGS 1, 3, 4, 8, 9, 10, 11, 12, 13, 14, 15
 #else
-#define UNSPOOL_TRAP_REGS 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, \
-	22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+#define UNSPOOL_TRAP_REGS 1, 3, 4, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, \
+	25, 26, 27, 28, 29, 30, 31
 #endif
 
 #define UNSPOOL_CSR_SSCRATCH 0x140
@@ -82,6 +83,15 @@
 	.cfi_restore UNSPOOL_REG_STATUS
 .endm
 
+.macro unspool_save numbers:vararg
+	.irp n, \numbers
+	UNSPOOL_STORE x\n, UNSPOOL_TRAP_X(\n)(sp)
+	.endr
+	.irp n, \numbers
+	.cfi_rel_offset \n, UNSPOOL_TRAP_X(\n)
+	.endr
+.endm
+
 /*
  * A whole trap vector, for mtvec or stvec, that calls handler(struct unspool_trap_frame *).
  *
@@ -105,12 +115,7 @@
 	.endif
 1:	addi	sp, sp, -UNSPOOL_TRAP_SIZE
 	.cfi_def_cfa_offset UNSPOOL_TRAP_SIZE
-	.irp n, UNSPOOL_TRAP_REGS
-	UNSPOOL_STORE x\n, UNSPOOL_TRAP_X(\n)(sp)
-	.endr
-	.irp n, UNSPOOL_TRAP_REGS
-	.cfi_rel_offset \n, UNSPOOL_TRAP_X(\n)
-	.endr
+	unspool_save UNSPOOL_TRAP_TEMPORARIES
 	.ifc \stack, scratch
 	csrr	t0, \mode\()scratch
 	.else
@@ -127,6 +132,7 @@
 	.ifc \stack, scratch
 	csrw	\mode\()scratch, zero
 	.endif
+	unspool_save UNSPOOL_TRAP_REGS
 	csrr	t0, \mode\()cause
 	csrr	t1, \mode\()tval
 	UNSPOOL_STORE t0, UNSPOOL_TRAP_CAUSE(sp)
@@ -146,12 +152,12 @@
 	beq	t0, t1, 2f
 	csrw	\mode\()scratch, t1
 	.endif
-2:	.irp n, UNSPOOL_TRAP_REGS
+2:	.irp n, UNSPOOL_TRAP_TEMPORARIES, UNSPOOL_TRAP_REGS
 	UNSPOOL_LOAD x\n, UNSPOOL_TRAP_X(\n)(sp)
 	.endr
 	UNSPOOL_LOAD sp, UNSPOOL_TRAP_X(2)(sp)
 	.cfi_def_cfa_offset 0
-	.irp n, 2, UNSPOOL_TRAP_REGS
+	.irp n, 2, UNSPOOL_TRAP_TEMPORARIES, UNSPOOL_TRAP_REGS
 	.cfi_same_value \n
 	.endr
 	UNSPOOL_CFI_RESTORED_PC \mode
