@@ -5,6 +5,6 @@
 
 #include <unspool/api.h>
 
-struct unspool_cache;
+struct unspool_cache { int x; };
 
 #endif

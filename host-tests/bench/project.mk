@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: MIT
+# "make bench". A program is named for its workload: COUNT-SEED, then -fp if it keeps frame pointers.
+
+include host-tests/support/support.mk
+
+BENCH := host-tests/bench
+BENCH_SOURCES := $(addprefix $(BENCH)/,main.c ours.c peers.c probe.c scenarios.c sqlite.c)
+BENCH_CFLAGS = -std=gnu11 -D_GNU_SOURCE -O2 $(WARNINGS) $(SUPPORT_CFLAGS) -I$(BENCH) \
+	$(call includes,$(host.arch))
+BENCH_LIBS := -Wl,-z,now -l:libsqlite3.a -lunwind -lglib-2.0 -lm
+BENCH_SEED ?= 1
+TEST_PACKAGES += libunwind-dev libunwind$(LLVM) libsqlite3-dev
+
+frame_pointers_for = $(if $(filter %-fp,$1),-fno-omit-frame-pointer)
+
+build/bench/generate: $(BENCH)/generate.c
+	@mkdir -p $(@D)
+	$(Q)$(host.gcc) $(BENCH_CFLAGS) $< -o $@
+
+build/bench/workload-%.o: build/bench/generate $(BENCH)/workload.h
+	$(Q)$< $(wordlist 1,2,$(subst -, ,$*)) | \
+		$(host.gcc) -O2 -I$(BENCH) $(call frame_pointers_for,$*) -x c -c - -o $@
+
+build/bench/%.elf: build/bench/workload-%.o $(BENCH_SOURCES) $(BENCH)/bench.h build/host/libunspool.a
+	$(Q)$(host.gcc) $(BENCH_CFLAGS) $(call frame_pointers_for,$*) $(filter-out %.h,$^) \
+		$(BENCH_LIBS) -o $@
+
+build/bench/libc.so.6:
+	@mkdir -p $(@D)
+	$(Q)ln -sf $$($(host.gcc) -print-file-name=libc.so.6) $@
+
+build/bench/%.table: build/bench/% build/host/unspool
+	$(Q)build/host/unspool pack --no-names $< -o $@
+build/bench/%.fast: build/bench/% build/host/unspool
+	$(Q)build/host/unspool pack --no-names --fast $< -o $@
+
+# $(call bench_needs,PROGRAM...) and $(call bench_run,PROGRAM,ARGUMENTS)
+bench_needs = $(foreach p,$(1:%=%.elf) libc.so.6,$(addprefix build/bench/$p,.table .fast))
+bench_run = build/bench/$1.elf --tables build/bench $2
+BENCH_GENERATED := --scenarios first,cold,hot,varied
+BENCH_QUICK := --untimed --scenarios first,hot,varied,sqlite
+
+BENCH_SMALL := 200-$(BENCH_SEED)
+BENCH_LARGE := 20000-$(BENCH_SEED)
+
+.PHONY: bench test-bench
+bench: test-packages ## time unspool beside libgcc, libunwind and LLVM libunwind
+	@$(MAKE) -j$(JOBS) $(call bench_needs,$(BENCH_SMALL) $(BENCH_LARGE)) \
+		$(foreach p,$(BENCH_SMALL) $(BENCH_LARGE),build/bench/$p-fp.elf)
+	$(Q)$(call bench_run,$(BENCH_SMALL))
+	$(Q)$(call bench_run,$(BENCH_LARGE),$(BENCH_GENERATED))
+	$(Q)for depth in 8 256; do \
+		$(call bench_run,$(BENCH_SMALL),$(BENCH_GENERATED) --depth $$depth) && \
+		$(call bench_run,$(BENCH_LARGE),$(BENCH_GENERATED) --depth $$depth) || exit; done
+	$(Q)$(call bench_run,$(BENCH_SMALL)-fp,$(BENCH_GENERATED) --frame-pointers)
+	$(Q)$(call bench_run,$(BENCH_LARGE)-fp,$(BENCH_GENERATED) --frame-pointers)
+
+test-bench: $(call bench_needs,$(BENCH_SMALL))
+	$(Q)$(call bench_run,$(BENCH_SMALL),$(BENCH_QUICK))
+
+$(eval $(call tidy,bench,$(wildcard $(BENCH)/*.c),$$(BENCH_CFLAGS)))
