@@ -30,6 +30,11 @@
 #define UNSPOOL_ARCH_FAST 0
 #endif
 
+/* Some compiler leaves epilogues out of its CFI. */
+#ifndef UNSPOOL_ARCH_FALSE_EPILOGUES
+#define UNSPOOL_ARCH_FALSE_EPILOGUES 0
+#endif
+
 /* arch_review_rule() wants to know the bounds of the function. */
 #ifndef UNSPOOL_ARCH_FUNCTION_RANGE
 #define UNSPOOL_ARCH_FUNCTION_RANGE 0

@@ -40,6 +40,9 @@
 #ifndef CONFIG_UNSPOOL_SCAN
 #define CONFIG_UNSPOOL_SCAN UNSPOOL_DEFAULT
 #endif
+#ifndef CONFIG_UNSPOOL_ENTRIES
+#define CONFIG_UNSPOOL_ENTRIES UNSPOOL_DEFAULT
+#endif
 #ifndef CONFIG_UNSPOOL_STUBS
 #define CONFIG_UNSPOOL_STUBS UNSPOOL_DEFAULT
 #endif
@@ -78,5 +81,18 @@
 #endif
 
 #define HAS_EHABI (CONFIG_UNSPOOL_EHABI && UNSPOOL_ARCH_EHABI)
+
+/* Rules can do more than find registers at offsets from the CFA. */
+#define HAS_RICH_RULES                                                                  \
+	(CONFIG_UNSPOOL_DWARF || CONFIG_UNSPOOL_PACKED || CONFIG_UNSPOOL_CODE_CHECKS || \
+	 CONFIG_UNSPOOL_STUBS || CONFIG_UNSPOOL_SCAN)
+
+/* Code without a rule has more than one way on. */
+#define HAS_FALLBACKS (CONFIG_UNSPOOL_FRAME_POINTERS || CONFIG_UNSPOOL_CODE_CHECKS)
+
+/* The gate admits module text. */
+#define READS_CODE                                                                           \
+	(CONFIG_UNSPOOL_EXPRESSIONS || CONFIG_UNSPOOL_CODE_CHECKS || CONFIG_UNSPOOL_STUBS || \
+	 CONFIG_UNSPOOL_SCAN)
 
 #endif

@@ -9,11 +9,14 @@
 static stop_t need_column(struct unspool_cursor *cursor, const struct unspool_regs *regs,
 			  unsigned column, unspool_addr *value)
 {
-	if (gate_column(cursor, regs, column, value))
-		return 0;
-	if (column_how(regs, column) == HOW_SAVED)
+	enum how how = column_how(regs, column);
+
+	if (how > HOW_SAVED)
+		return UNSPOOL_STOP_LOST_REGISTER;
+	*value = regs->value[column];
+	if (how == HOW_SAVED && !gate_word(cursor, *value, value))
 		return stop_at(cursor, UNSPOOL_STOP_BAD_READ, regs->value[column]);
-	return UNSPOOL_STOP_LOST_REGISTER;
+	return 0;
 }
 
 static stop_t need_expression(struct unspool_cursor *cursor, const struct rule *rule,
@@ -46,7 +49,7 @@ static stop_t find_cfa(struct unspool_cursor *cursor, struct rule *rule, unspool
 
 	if (CONFIG_UNSPOOL_FRAME_POINTERS && UNSPOOL_ARCH_FLOATING_RECORD)
 		count_from_record(cursor, rule);
-	if (rule->cfa_column == CFA_BY_EXPRESSION)
+	if (HAS_RICH_RULES && rule->cfa_column == CFA_BY_EXPRESSION)
 		return need_expression(cursor, rule, rule->cfa_offset, false, cfa);
 	stop = need_column(cursor, &cursor->regs, rule->cfa_column, cfa);
 	*cfa += rule->cfa_offset;
@@ -71,9 +74,12 @@ static stop_t resolve_column(struct unspool_cursor *cursor, struct rule *rule, u
 	unsigned how = rule->caller.how[column];
 	unspool_addr value = rule->caller.value[column];
 
-	if (how == HOW_OFFSET || how == HOW_VAL_OFFSET) {
+	if (how == HOW_OFFSET || !HAS_RICH_RULES) {
 		value += cfa;
-		how = how == HOW_OFFSET ? HOW_SAVED : HOW_VALUE;
+		how = HOW_SAVED;
+	} else if (how == HOW_VAL_OFFSET) {
+		value += cfa;
+		how = HOW_VALUE;
 	} else if (how >= HOW_EXPRESSION) {
 		unspool_addr *result = &rule->caller.value[column];
 		stop_t stop;
@@ -87,7 +93,7 @@ static stop_t resolve_column(struct unspool_cursor *cursor, struct rule *rule, u
 		cursor->end.where = cursor_pc(cursor);
 	}
 
-	if (how == HOW_SAVED && is_popped(cursor, column, value, cfa)) {
+	if (HAS_RICH_RULES && how == HOW_SAVED && is_popped(cursor, column, value, cfa)) {
 		how = HOW_REGISTER;
 		value = column;
 	}
@@ -105,32 +111,28 @@ static stop_t find_return_address(struct unspool_cursor *cursor, const struct ru
 {
 	const struct unspool_regs *regs = &rule->caller;
 	unsigned column = rule->return_column;
-	enum how how;
+	stop_t stop;
 
 	if (!has_column(regs, column) && column != COLUMN_PC)
 		regs = &cursor->regs;
-	how = column_how(regs, column);
-	if (how == HOW_LOST)
-		return is_outermost(cursor, sp) ? UNSPOOL_STOP_COMPLETE
-						: UNSPOOL_STOP_NO_RETURN_ADDRESS;
 	/* A function that was jumped to on an empty stack. What lies above is not its caller. */
-	if (!HAS_LINK_REGISTER && how == HOW_SAVED && cursor->has_top &&
+	if (!HAS_LINK_REGISTER && column_how(regs, column) == HOW_SAVED && cursor->has_top &&
 	    regs->value[column] == cursor->stack.range.end && !rule->caller.interrupted)
 		return UNSPOOL_STOP_COMPLETE;
-	return need_column(cursor, regs, column, pc);
+	stop = need_column(cursor, regs, column, pc);
+	if (stop != UNSPOOL_STOP_LOST_REGISTER)
+		return stop;
+	return is_outermost(cursor, sp) ? UNSPOOL_STOP_COMPLETE : UNSPOOL_STOP_NO_RETURN_ADDRESS;
 }
 
 static stop_t cross_trap(struct unspool_cursor *cursor, const struct rule *rule, unspool_addr pc,
 			 unspool_addr *sp)
 {
 	unspool_addr status;
-	stop_t stop;
+	stop_t stop = need_column(cursor, &rule->caller, COLUMN_STATUS, &status);
 
-	if (column_how(&rule->caller, COLUMN_STATUS) > HOW_SAVED)
-		return 0;
-	stop = need_column(cursor, &rule->caller, COLUMN_STATUS, &status);
 	if (stop)
-		return stop;
+		return stop == UNSPOOL_STOP_LOST_REGISTER ? 0 : stop;
 	stop = arch_cross_trap(status, sp);
 	if (!stop || (stop == UNSPOOL_STOP_USER_MODE && cursor->space->user_mode))
 		return 0;
@@ -140,7 +142,7 @@ static stop_t cross_trap(struct unspool_cursor *cursor, const struct rule *rule,
 /* The columns that keep their values if the rule does not name them. */
 static unspool_mask unchanged_columns(const struct rule *rule)
 {
-	if (rule->flags & RULE_PARTIAL)
+	if ((HAS_RICH_RULES || HAS_FALLBACKS) && rule->flags & RULE_PARTIAL)
 		return UNSPOOL_GLOBAL;
 	if (rule->caller.interrupted)
 		return ALL_COLUMNS & ~column_bit(COLUMN_STATUS);
@@ -171,7 +173,7 @@ INTERNAL stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule)
 	unsigned column;
 	stop_t stop;
 
-	if (column_how(caller, rule->return_column) == HOW_UNDEFINED)
+	if (HAS_RICH_RULES && column_how(caller, rule->return_column) == HOW_UNDEFINED)
 		return UNSPOOL_STOP_COMPLETE;
 	stop = find_cfa(cursor, rule, &sp);
 	if (stop)

@@ -4,21 +4,25 @@
 
 #define MAX_STACK_SWITCHES 16
 
-/* An empty stack's SP is its end, which may be the start of the next. So look below it first. */
-static enum memory find_stack_of(const struct unspool_space *space, unspool_addr sp,
-				 struct unspool_stack *stack)
+static bool enter_memory(struct unspool_cursor *cursor, unspool_addr address)
 {
-	enum memory memory = find_memory(space, sp - 1, stack);
+	static const struct unspool_range nowhere;
+	const struct unspool_stack *stack = find_stack(cursor->space, address, &cursor->stack);
+	const struct unspool_range *range =
+		stack ? &stack->range : find_readable(cursor->space, address);
 
-	if (memory == MEMORY_STACK || (memory && stack->range.end == sp))
-		return memory;
-	return find_memory(space, sp, stack);
+	cursor->has_top = stack != NULL;
+	set_stack(&cursor->stack, range ? range : &nowhere, stack ? stack->name : NULL);
+	return range != NULL;
 }
 
-INTERNAL void enter_first_stack(struct unspool_cursor *cursor)
+/* An empty stack's SP is its end, which may be the start of the next. So look below it first. */
+INTERNAL void enter_stack(struct unspool_cursor *cursor, unspool_addr sp)
 {
-	cursor->has_top =
-		find_stack_of(cursor->space, cursor_sp(cursor), &cursor->stack) == MEMORY_STACK;
+	unspool_addr address = sp - 1;
+
+	while (!enter_memory(cursor, address) && address != sp)
+		address++;
 }
 
 /*
@@ -36,44 +40,51 @@ static bool sp_advances(const struct unspool_cursor *cursor, const struct rule *
 	       (cursor->regs.interrupted || !has_column(caller, rule->return_column));
 }
 
-static NOINLINE stop_t change_stack(struct unspool_cursor *cursor, struct rule *rule,
-				    unspool_addr sp, bool in_code)
+/* Within undivided RAM, SP falls on the way to a stack that lies lower. */
+static bool may_fall(const struct unspool_cursor *cursor, struct rule *rule, unspool_addr sp)
 {
 	struct unspool_regs *caller = &rule->caller;
-	struct unspool_stack stack;
-	enum memory memory = find_stack_of(cursor->space, sp, &stack);
+
+	if (sp == cursor_sp(cursor))
+		return caller->interrupted;
+	if (cursor->has_top)
+		return false;
+	if (caller->interrupted || !HAS_RICH_RULES)
+		return caller->interrupted;
+	if (has_column(caller, COLUMN_SP) || rule->cfa_column == CFA_BY_EXPRESSION)
+		return true;
+	caller->unsure = true; /* a bad frame pointer looks the same */
+	return rule->cfa_column != COLUMN_SP;
+}
+
+static stop_t check_stack(struct unspool_cursor *cursor, struct rule *rule, unspool_addr sp,
+			  bool in_code)
+{
+	unspool_addr left = cursor->stack.range.end;
+	bool advances = sp_advances(cursor, rule, sp), interrupted = rule->caller.interrupted;
+
+	if (CONFIG_UNSPOOL_FAST && advances && sp <= left && cursor->has_top)
+		return 0;
+	enter_stack(cursor, sp);
 
 	/* The SP that overflowed into a guard page is in no stack, but its PC is in code. */
-	if (!memory && !in_code)
+	if (!cursor->stack.range.end && (interrupted ? !in_code : left != 0))
 		return UNSPOOL_STOP_BAD_STACK;
-	if (stack.range.end != cursor->stack.range.end) {
-		if (!memory && !caller->interrupted)
-			return UNSPOOL_STOP_BAD_STACK;
-	} else if (sp_advances(cursor, rule, sp)) {
-		return 0;
-	} else if (caller->interrupted) {
-		if (memory == MEMORY_STACK && sp != cursor_sp(cursor))
+	if (cursor->stack.range.end == left) {
+		if (advances)
+			return 0;
+		if (!may_fall(cursor, rule, sp))
 			return UNSPOOL_STOP_NO_PROGRESS;
-	} else if (memory == MEMORY_STACK || sp == cursor_sp(cursor)) {
-		return UNSPOOL_STOP_NO_PROGRESS;
-	} else if (!has_column(caller, COLUMN_SP) && rule->cfa_column != CFA_BY_EXPRESSION) {
-		/* In undivided RAM, a stack switch and a bad frame pointer look alike. */
-		if (rule->cfa_column == COLUMN_SP)
-			return UNSPOOL_STOP_NO_PROGRESS;
-		caller->unsure = true;
 	}
-
 	if (cursor->switches == MAX_STACK_SWITCHES)
 		return UNSPOOL_STOP_STACK_SWITCHES;
 	cursor->switches++;
-	cursor->has_top = memory == MEMORY_STACK;
-	set_stack(&cursor->stack, &stack.range, stack.name);
 	return 0;
 }
 
-static bool is_sentinel(const struct unspool_space *space, unspool_addr pc)
+INTERNAL bool is_sentinel(const struct unspool_space *space, unspool_addr pc)
 {
-	for (size_t n = 0; n < space->sentinel_count; n++)
+	for (size_t n = 0; CONFIG_UNSPOOL_ENTRIES && n < space->sentinel_count; n++)
 		if (arch_code_address(space, space->sentinels[n]) == pc)
 			return true;
 	return false;
@@ -88,7 +99,7 @@ static stop_t bad_return(struct unspool_cursor *cursor, const struct rule *rule,
 		return UNSPOOL_STOP_COMPLETE;
 	if (pc)
 		return stop_at(cursor, UNSPOOL_STOP_NO_MODULE, pc);
-	if (column_how(caller, rule->return_column) == HOW_SAVED)
+	if (HAS_RICH_RULES && column_how(caller, rule->return_column) == HOW_SAVED)
 		sp = caller->value[rule->return_column];
 	return stop_at(cursor, UNSPOOL_STOP_ZERO_RETURN, sp);
 }
@@ -97,22 +108,23 @@ INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule, u
 			     unspool_addr sp)
 {
 	const struct unspool_module *module = cursor->module;
-	bool interrupted = rule->caller.interrupted, is_boundary = arch_is_boundary(pc);
+	bool interrupted = rule->caller.interrupted;
 	unspool_addr site = pc - !interrupted;
+	stop_t stop;
 
 	if (!interrupted && is_sentinel(cursor->space, pc))
 		return UNSPOOL_STOP_COMPLETE;
 	if (!CONFIG_UNSPOOL_FAST || !module || !range_holds(&module->text, site))
-		module = is_boundary ? NULL : unspool_find_module(cursor->space, site);
+		module = unspool_find_module(cursor->space, site);
 	/* An interrupted PC may be anywhere: that is what a wild call does. */
-	if (!module && !is_boundary && !interrupted)
+	if (!module && !interrupted && !arch_is_boundary(pc))
 		return bad_return(cursor, rule, pc, sp);
 
-	if (interrupted || !sp_advances(cursor, rule, sp) || sp > cursor->stack.range.end) {
-		stop_t stop = change_stack(cursor, rule, sp, module || is_boundary);
-
-		if (stop)
-			return stop_at(cursor, stop, sp);
+	stop = check_stack(cursor, rule, sp, module != NULL);
+	if (stop) {
+		if (HAS_FALLBACKS || CONFIG_UNSPOOL_SCAN)
+			enter_stack(cursor, cursor_sp(cursor));
+		return stop_at(cursor, stop, sp);
 	}
 	cursor->module = module;
 	return 0;

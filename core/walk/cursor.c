@@ -34,7 +34,7 @@ UNSPOOL_API void unspool_start(struct unspool_cursor *cursor, const struct unspo
 
 	cursor->end.why = UNSPOOL_STOP_NONE;
 	cursor->module = unspool_find_module(space, call_site(own));
-	enter_first_stack(cursor);
+	enter_stack(cursor, cursor_sp(cursor));
 }
 
 static void describe(const struct unspool_cursor *cursor, struct unspool_frame *frame)
@@ -95,7 +95,7 @@ static bool is_hidden(struct unspool_cursor *cursor, const struct unspool_option
 /* Moves to the next frame that is real and has not been shown. */
 static stop_t advance(struct unspool_cursor *cursor)
 {
-	while (cursor->shown || arch_is_boundary(cursor_pc(cursor))) {
+	while (cursor->shown || at_boundary(cursor)) {
 		stop_t stop = step(cursor);
 
 		if (stop)

@@ -92,7 +92,7 @@ static bool is_link_likely(const struct unspool_cursor *cursor, struct rule *scr
 INTERNAL bool step_without_table(struct unspool_cursor *cursor, struct rule *rule, stop_t *why)
 {
 	const struct unspool_module *module = cursor->module;
-	bool at_top = cursor->has_top && cursor_sp(cursor) == cursor->stack.range.end;
+	bool is_top = at_top(cursor);
 
 	if (cursor->regs.interrupted) {
 		if (CONFIG_UNSPOOL_CODE_CHECKS && module && arch_code_rule(cursor, rule)) {
@@ -100,22 +100,21 @@ INTERNAL bool step_without_table(struct unspool_cursor *cursor, struct rule *rul
 
 			if (try_rule(cursor, rule, why))
 				return true;
-			if (exact && !at_top)
+			if (exact && !is_top)
 				return false;
 		}
-		if ((HAS_LINK_REGISTER || !at_top) && is_link_likely(cursor, rule)) {
-			rule_at_entry(rule, UNSPOOL_SOURCE_LINK);
-			rule->caller.unsure = true;
+		if ((HAS_LINK_REGISTER || !is_top) && is_link_likely(cursor, rule)) {
+			guess_link(rule);
 			if (try_rule(cursor, rule, why))
 				return true;
 		}
 	}
 
 	/* From the top of an interrupt stack, a declared frame pointer leads to the task's. */
-	if (frame_record_rule(cursor, rule) && (!at_top || module->frame_pointers) &&
+	if (frame_record_rule(cursor, rule) && (!is_top || module->frame_pointers) &&
 	    try_rule(cursor, rule, why))
 		return true;
-	if (at_top)
+	if (is_top)
 		*why = stop_at(cursor, UNSPOOL_STOP_COMPLETE, cursor_pc(cursor));
 	return false;
 }

@@ -20,12 +20,41 @@ INLINE unspool_addr gate_load(unspool_addr address)
 	return *(const volatile any_word *)(uintptr_t)address;
 }
 
+#ifdef UNSPOOL_FOREIGN
+#define CAN_LOAD false
+#else
+#define CAN_LOAD true
+#endif
+
+INLINE bool has_read_hook(const struct unspool_space *space)
+{
+	return (CONFIG_UNSPOOL_HOOKS || !CAN_LOAD) && space->read;
+}
+
 /* An aligned word, most likely on the cursor's stack. For instructions, see unspool_read(). */
-INTERNAL bool gate_word(const struct unspool_cursor *cursor, unspool_addr address,
-			unspool_addr *value);
+INLINE bool gate_word(const struct unspool_cursor *cursor, unspool_addr address,
+		      unspool_addr *value)
+{
+	if (CONFIG_UNSPOOL_FAST && CAN_LOAD && gate_admits(&cursor->stack.range, address) &&
+	    !has_read_hook(cursor->space)) {
+		*value = gate_load(address);
+		return true;
+	}
+	return !(address & (WORD_SIZE - 1)) &&
+	       unspool_read(cursor->space, address, value, sizeof(*value));
+}
 
 /* The value of a column of @regs, read through the gate if it is saved in memory. */
-INTERNAL bool gate_column(const struct unspool_cursor *cursor, const struct unspool_regs *regs,
-			  unsigned column, unspool_addr *value);
+INLINE bool gate_column(const struct unspool_cursor *cursor, const struct unspool_regs *regs,
+			unsigned column, unspool_addr *value)
+{
+	enum how how = column_how(regs, column);
+
+	if (how == HOW_SAVED)
+		return gate_word(cursor, regs->value[column], value);
+	if (how == HOW_VALUE)
+		*value = regs->value[column];
+	return how == HOW_VALUE;
+}
 
 #endif

@@ -22,16 +22,6 @@ UNSPOOL_API bool unspool_regs_load(struct unspool_regs *regs, const struct unspo
 	return whole;
 }
 
-INTERNAL const struct unspool_stub *find_stub(const struct unspool_space *space, unspool_addr pc)
-{
-	const struct unspool_stub *stub = space->stubs;
-
-	for (size_t count = space->stub_count; count--; stub++)
-		if (range_holds(&stub->range, pc))
-			return stub;
-	return NULL;
-}
-
 static void layout_rule(const struct unspool_stub *stub, struct rule *rule)
 {
 	const struct unspool_layout *layout = stub->layout;

@@ -3,28 +3,43 @@
 #include "../base/arith.h"
 #include "step.h"
 
+static bool is_long(size_t count)
+{
+	return CONFIG_UNSPOOL_FAST && !UNSPOOL_ARCH_NO_MULTIPLY && count > 8;
+}
+
 /*
- * Where @address would be among @count structs of @size bytes, if they are sorted by the range at
- * @range in the first. They need not be: this is a guess that spares most long lists a scan.
+ * Where @address would be among @count ranges that are @stride bytes apart, if they are sorted.
+ * They need not be: this is a guess that spares most long lists a scan.
  */
-static size_t likely_index(const struct unspool_range *range, size_t size, size_t count,
-			   unspool_addr address)
+static size_t likely_index(const void *ranges, size_t count, size_t stride, unspool_addr address)
 {
 	size_t low = 0;
 
 	for (; count > 1; count -= count / 2) {
 		size_t middle = low + count / 2;
 		const struct unspool_range *probe =
-			(const void *)((const char *)range + middle * size);
+			(const void *)((const char *)ranges + middle * stride);
 
 		low = probe->start <= address ? middle : low;
 	}
 	return low;
 }
 
-static bool is_long(size_t count)
+INTERNAL const void *find_range(const void *list, size_t count, size_t size, unspool_addr address)
 {
-	return CONFIG_UNSPOOL_FAST && !UNSPOOL_ARCH_NO_MULTIPLY && count > 8;
+	const char *each = list;
+
+	if (is_long(count)) {
+		const void *likely = each + likely_index(list, count, size, address) * size;
+
+		if (range_holds(likely, address))
+			return likely;
+	}
+	for (; count--; each += size)
+		if (range_holds((const void *)each, address))
+			return each;
+	return NULL;
 }
 
 UNSPOOL_API const struct unspool_module *unspool_find_module(const struct unspool_space *space,
@@ -34,7 +49,7 @@ UNSPOOL_API const struct unspool_module *unspool_find_module(const struct unspoo
 	size_t count = space->module_count;
 
 	if (is_long(count)) {
-		size_t n = likely_index(&module->text, sizeof(*module), count, address);
+		size_t n = likely_index(&module->text, count, sizeof(*module), address);
 
 		if (module_holds(&module[n], address))
 			return &module[n];
@@ -60,35 +75,18 @@ static bool find_in_array(const struct unspool_stack_array *array, unspool_addr 
 	    divide(&offset, array->stride) >= array->count ||
 	    !range_holds(first, first->start + offset))
 		return false;
-	set_stack(stack, first, array->first.name);
 	stack->range.start = address - offset;
-	stack->range.end += stack->range.start - first->start;
+	stack->range.end = stack->range.start + (first->end - first->start);
+	stack->name = array->first.name;
 	return true;
 }
 
-UNSPOOL_API bool unspool_find_stack(const struct unspool_space *space, unspool_addr address,
-				    struct unspool_stack *stack)
+INTERNAL bool find_unlisted_stack(const struct unspool_space *space, unspool_addr address,
+				  struct unspool_stack *stack)
 {
-	const struct unspool_stack *each = space->stacks;
 	const struct unspool_stack_array *array = space->stack_arrays;
-	size_t count = space->stack_count;
 
-	if (is_long(count)) {
-		size_t n = likely_index(&each->range, sizeof(*each), count, address);
-
-		if (range_holds(&each[n].range, address))
-			each += n;
-	}
-	for (; count--; each++) {
-		if (range_holds(&each->range, address)) {
-			set_stack(stack, &each->range, each->name);
-			return true;
-		}
-	}
-	if (!CONFIG_UNSPOOL_HOOKS)
-		return false;
-
-	for (count = space->stack_array_count; count--; array++)
+	for (size_t count = space->stack_array_count; count--; array++)
 		if (find_in_array(array, address, stack))
 			return true;
 	stack->name = NULL;
@@ -96,20 +94,12 @@ UNSPOOL_API bool unspool_find_stack(const struct unspool_space *space, unspool_a
 	       range_holds(&stack->range, address);
 }
 
-INTERNAL enum memory find_memory(const struct unspool_space *space, unspool_addr address,
-				 struct unspool_stack *stack)
+UNSPOOL_API bool unspool_find_stack(const struct unspool_space *space, unspool_addr address,
+				    struct unspool_stack *stack)
 {
-	const struct unspool_range *range = space->readable;
+	const struct unspool_stack *found = find_stack(space, address, stack);
 
-	if (unspool_find_stack(space, address, stack))
-		return MEMORY_STACK;
-	for (size_t count = space->readable_count; count--; range++) {
-		if (range_holds(range, address)) {
-			set_stack(stack, range, NULL);
-			return MEMORY_READABLE;
-		}
-	}
-	stack->range.start = stack->range.end = 0;
-	stack->name = NULL;
-	return MEMORY_NONE;
+	if (found)
+		set_stack(stack, &found->range, found->name);
+	return found != NULL;
 }

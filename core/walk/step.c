@@ -4,15 +4,33 @@
 
 static bool is_entry(const struct unspool_space *space, unspool_addr site)
 {
-	for (size_t n = 0; n < space->entry_count; n++) {
-		const struct unspool_range *entry = &space->entries[n];
+	/* A pointer to a Thumb function is odd, and so is the start of a range made from one. */
+	unspool_addr odd = arch_code_address(space, 1) ^ 1;
 
-		/* A pointer to a Thumb function is odd. */
-		if (site >= arch_code_address(space, entry->start) &&
-		    site < arch_code_address(space, entry->end))
-			return true;
-	}
-	return false;
+	return CONFIG_UNSPOOL_ENTRIES && FIND_RANGE(space->entries, space->entry_count, site | odd);
+}
+
+static stop_t boundary_rule(const struct unspool_cursor *cursor, struct rule *rule)
+{
+	stop_t stop;
+
+	rule_init(rule, UNSPOOL_SOURCE_HARDWARE);
+	stop = arch_boundary_rule(&cursor->regs, rule);
+	/* The return address that a reset leaves is also what erased memory holds. */
+	if (stop == UNSPOOL_STOP_COMPLETE && cursor->has_top &&
+	    !is_outermost(cursor, cursor_sp(cursor)))
+		return UNSPOOL_STOP_NO_MODULE;
+	return stop;
+}
+
+static void review_rule(const struct unspool_cursor *cursor, struct rule *rule)
+{
+	if (rule->caller.interrupted || rule->flags & RULE_PROVEN)
+		return;
+	if (CONFIG_UNSPOOL_CODE_CHECKS)
+		arch_review_rule(cursor, rule);
+	else if (UNSPOOL_ARCH_FALSE_EPILOGUES && rule->cfa_offset)
+		rule->caller.unsure = true;
 }
 
 /* A packed table that cannot be used cannot say where its module's code is, either. */
@@ -34,7 +52,7 @@ static stop_t why_no_module(const struct unspool_space *space)
 	return UNSPOOL_STOP_NO_MODULE;
 }
 
-static stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
+INTERNAL stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	const struct unspool_space *space = cursor->space;
 	bool interrupted = cursor->regs.interrupted;
@@ -42,22 +60,19 @@ static stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
 	const struct unspool_stub *stub;
 	stop_t stop;
 
-	if (arch_is_boundary(cursor_pc(cursor))) {
-		rule_init(rule, UNSPOOL_SOURCE_HARDWARE);
-		return arch_boundary_rule(&cursor->regs, rule);
-	}
+	if (at_boundary(cursor))
+		return boundary_rule(cursor, rule);
 	if (is_entry(space, site))
 		return UNSPOOL_STOP_COMPLETE;
-	stub = CONFIG_UNSPOOL_STUBS ? find_stub(space, site) : NULL;
+	stub = CONFIG_UNSPOOL_STUBS ? FIND_RANGE(space->stubs, space->stub_count, site) : NULL;
 	if (stub)
 		return stub_rule(cursor, stub, rule);
 	if (!cursor->module)
 		return why_no_module(space);
 
 	stop = source_rule(space, cursor->module, site, interrupted, rule);
-	if (CONFIG_UNSPOOL_CODE_CHECKS && !stop && interrupted && !rule->caller.interrupted &&
-	    !(rule->flags & RULE_PROVEN))
-		arch_review_rule(cursor, rule);
+	if (HAS_RICH_RULES && !stop && interrupted)
+		review_rule(cursor, rule);
 	return stop;
 }
 
@@ -73,6 +88,15 @@ static bool is_worth_a_scan(const struct unspool_cursor *cursor, stop_t stop)
 	       stop != UNSPOOL_STOP_STACK_SWITCHES;
 }
 
+/* What fallback.c comes down to with no frame pointers to follow and no code to read. */
+static stop_t only_guess(const struct unspool_cursor *cursor, struct rule *rule, stop_t why)
+{
+	if (!cursor->regs.interrupted)
+		return at_top(cursor) ? UNSPOOL_STOP_COMPLETE : why;
+	guess_link(rule);
+	return 0;
+}
+
 INTERNAL stop_t step(struct unspool_cursor *cursor)
 {
 	struct rule rule;
@@ -81,7 +105,9 @@ INTERNAL stop_t step(struct unspool_cursor *cursor)
 
 	cursor->end.where = cursor_pc(cursor);
 	stop = find_rule(cursor, &rule);
-	has_no_rule = is_missing_rule(stop);
+	has_no_rule = is_missing_rule(stop) && !at_boundary(cursor);
+	if (!HAS_FALLBACKS && is_missing_rule(stop))
+		stop = only_guess(cursor, &rule, stop);
 	if (!stop) {
 		has_no_rule = rule.caller.unsure;
 		stop = follow_rule(cursor, &rule);
@@ -91,7 +117,8 @@ INTERNAL stop_t step(struct unspool_cursor *cursor)
 		if (has_no_rule && stop == UNSPOOL_STOP_COMPLETE && !cursor->regs.unsure)
 			stop = UNSPOOL_STOP_UNSURE;
 	}
-	if (has_no_rule && stop >= UNSPOOL_STOP_UNSURE && step_without_table(cursor, &rule, &stop))
+	if (HAS_FALLBACKS && has_no_rule && stop >= UNSPOOL_STOP_UNSURE &&
+	    step_without_table(cursor, &rule, &stop))
 		return 0;
 	return is_worth_a_scan(cursor, stop) && step_by_scan(cursor, &rule) ? 0 : stop;
 }

@@ -24,6 +24,17 @@ INLINE unspool_addr cursor_sp(const struct unspool_cursor *cursor)
 	return cursor->regs.value[COLUMN_SP];
 }
 
+/* An interrupted PC that looks like a magic value is a wild call. */
+INLINE bool is_boundary(unspool_addr pc, bool interrupted)
+{
+	return !interrupted && arch_is_boundary(pc);
+}
+
+INLINE bool at_boundary(const struct unspool_cursor *cursor)
+{
+	return is_boundary(cursor_pc(cursor), cursor->regs.interrupted);
+}
+
 INLINE stop_t stop_at(struct unspool_cursor *cursor, stop_t why, unspool_addr where)
 {
 	cursor->end.where = where;
@@ -49,15 +60,31 @@ INLINE void set_stack(struct unspool_stack *stack, const struct unspool_range *r
 	stack->name = name;
 }
 
-enum memory {
-	MEMORY_NONE,
-	MEMORY_READABLE, /* a stack may be in it, but its top is not known */
-	MEMORY_STACK,
-};
+/* The first of @count structs of @size bytes that begins with a range that holds @address. */
+INTERNAL const void *find_range(const void *list, size_t count, size_t size, unspool_addr address);
 
-/* The stack or readable range that holds @address. @stack is empty if none does. */
-INTERNAL enum memory find_memory(const struct unspool_space *space, unspool_addr address,
-				 struct unspool_stack *stack);
+#define FIND_RANGE(list, count, address) find_range(list, count, sizeof(*(list)), address)
+
+/* From the stack arrays or the hook. */
+INTERNAL bool find_unlisted_stack(const struct unspool_space *space, unspool_addr address,
+				  struct unspool_stack *stack);
+
+/* One of the space's stacks, or @scratch, or NULL. */
+INLINE const struct unspool_stack *find_stack(const struct unspool_space *space,
+					      unspool_addr address, struct unspool_stack *scratch)
+{
+	const struct unspool_stack *stack = FIND_RANGE(space->stacks, space->stack_count, address);
+
+	if (CONFIG_UNSPOOL_HOOKS && !stack && find_unlisted_stack(space, address, scratch))
+		return scratch;
+	return stack;
+}
+
+INLINE const struct unspool_range *find_readable(const struct unspool_space *space,
+						 unspool_addr address)
+{
+	return FIND_RANGE(space->readable, space->readable_count, address);
+}
 
 /* expression.c */
 
@@ -70,13 +97,21 @@ INTERNAL stop_t evaluate(const struct unspool_cursor *cursor, const struct rule 
 
 /* check.c */
 
-/* Puts the cursor on the stack that holds its SP. */
-INTERNAL void enter_first_stack(struct unspool_cursor *cursor);
+/* Puts the cursor on the stack or readable range that holds @sp, or on an empty one. */
+INTERNAL void enter_stack(struct unspool_cursor *cursor, unspool_addr sp);
+
+/* Is @pc a false return address that the user has declared? */
+INTERNAL bool is_sentinel(const struct unspool_space *space, unspool_addr pc);
 
 /* Would a frame whose SP is @sp leave no room for a caller's frame above it? */
 INLINE bool is_outermost(const struct unspool_cursor *cursor, unspool_addr sp)
 {
 	return cursor->has_top && cursor->stack.range.end - sp < 2 * WORD_SIZE;
+}
+
+INLINE bool at_top(const struct unspool_cursor *cursor)
+{
+	return cursor->has_top && cursor_sp(cursor) == cursor->stack.range.end;
 }
 
 /* Checks the caller that an applied rule gives, and moves to its module and its stack. */
@@ -87,7 +122,6 @@ INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule, u
 INTERNAL stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule);
 
 /* layout.c */
-INTERNAL const struct unspool_stub *find_stub(const struct unspool_space *space, unspool_addr pc);
 INTERNAL stop_t stub_rule(const struct unspool_cursor *cursor, const struct unspool_stub *stub,
 			  struct rule *rule);
 
@@ -96,11 +130,22 @@ INTERNAL stop_t stub_rule(const struct unspool_cursor *cursor, const struct unsp
 /* The rule of the frame record that the frame pointer points to. */
 INTERNAL bool frame_record_rule(const struct unspool_cursor *cursor, struct rule *rule);
 
+/* Supposes that an interrupted function has done nothing yet. */
+INLINE void guess_link(struct rule *rule)
+{
+	rule_at_entry(rule, UNSPOOL_SOURCE_LINK);
+	rule->caller.unsure = true;
+}
+
 /* Each returns true if it moved the cursor, and uses @rule as scratch. */
 INTERNAL bool step_without_table(struct unspool_cursor *cursor, struct rule *rule, stop_t *why);
 INTERNAL bool step_by_scan(struct unspool_cursor *cursor, struct rule *rule);
 
 /* step.c */
+
+/* The rule for the cursor's frame, from a declaration or a table. */
+INTERNAL stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule);
+
 INTERNAL stop_t step(struct unspool_cursor *cursor);
 
 #endif

@@ -12,7 +12,11 @@
 #include "workload.h"
 
 /* What a tracer is compared with: the fastest peer that does at least as much. */
-enum job { PCS, REGISTERS, FRAME_POINTERS };
+enum job {
+	PCS,
+	REGISTERS,
+	FRAME_POINTERS
+};
 
 static const struct contestant {
 	const char *name;

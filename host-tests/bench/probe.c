@@ -28,10 +28,14 @@ static double seconds(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* The counter may move in steps longer than a read of it, so the cost is a mean: the least of many. */
+/* The counter may move in steps longer than a read of it, so the cost is a mean: the least of many.
+ */
 void calibrate(void)
 {
-	enum { BATCHES = 1000, READS = 1000 };
+	enum {
+		BATCHES = 1000,
+		READS = 1000
+	};
 	double began = seconds();
 	uint64_t first = ticks();
 

@@ -5,6 +5,8 @@
 
 #include <unspool/api.h>
 
-struct unspool_cache { int x; };
+struct unspool_cache {
+	int x;
+};
 
 #endif
