@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Which features are built; core/Kconfig describes them. Each macro ends up 0 or 1.
+ * Which features are built; Kconfig describes them. Each macro ends up 0 or 1.
  *
  * Kconfig defines CONFIG_UNSPOOL and the options that are on, so with CONFIG_UNSPOOL the rest
  * are off. Without it the rest are on, and -DCONFIG_UNSPOOL_SCAN=0 removes one.

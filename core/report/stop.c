@@ -62,6 +62,8 @@ UNSPOOL_API const char *unspool_stop_advice(unsigned why)
 	case UNSPOOL_STOP_BAD_READ:
 	case UNSPOOL_STOP_BAD_STACK:
 		return "if this is a stack, declare it";
+	case UNSPOOL_STOP_BAD_FRAME_POINTER:
+		return "if nothing calls the last function, declare it as an entry";
 	case UNSPOOL_STOP_NO_REGISTERS:
 		return "set the PC and SP";
 	case UNSPOOL_STOP_TABLE_UNPATCHED:

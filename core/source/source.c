@@ -11,7 +11,7 @@ INTERNAL stop_t source_rule(const struct unspool_space *space, const struct unsp
 	/* A packed table is made from all the others, so it has the last word. */
 	if (bytes_size(&module->packed)) {
 #if CONFIG_UNSPOOL_PACKED
-		return packed_rule(module, pc, rule);
+		return packed_rule(module, pc, interrupted, rule);
 #else
 		stop = UNSPOOL_STOP_CONFIGURED_OUT;
 #endif

@@ -26,7 +26,7 @@ INTERNAL stop_t ehabi_rule(const struct unspool_module *module, unspool_addr pc,
 #endif
 
 #if CONFIG_UNSPOOL_PACKED
-INTERNAL stop_t packed_rule(const struct unspool_module *module, unspool_addr pc,
+INTERNAL stop_t packed_rule(const struct unspool_module *module, unspool_addr pc, bool interrupted,
 			    struct rule *rule);
 
 /* Why the module's packed table cannot be used, or 0. */

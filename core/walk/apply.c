@@ -98,7 +98,9 @@ static stop_t resolve_column(struct unspool_cursor *cursor, struct rule *rule, u
 		value = column;
 	}
 	if (how == HOW_REGISTER) {
-		how = column_how(&cursor->regs, (unsigned)value);
+		/* The callee's PC is nobody's value: as a return address it would repeat for ever.
+		 */
+		how = value == COLUMN_PC ? HOW_LOST : column_how(&cursor->regs, (unsigned)value);
 		value = how == HOW_LOST ? 0 : cursor->regs.value[value];
 	}
 	rule->caller.how[column] = (uint8_t)how;

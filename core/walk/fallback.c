@@ -29,6 +29,7 @@ static bool find_record(const struct unspool_cursor *cursor, const struct rule *
 static bool is_record_in_place(const struct unspool_cursor *cursor, const struct rule *rule)
 {
 	const struct unspool_range *stack = &cursor->stack.range;
+	struct unspool_stack other;
 	unspool_addr slot, fp_slot;
 
 	if (!find_record(cursor, rule, &slot))
@@ -36,7 +37,9 @@ static bool is_record_in_place(const struct unspool_cursor *cursor, const struct
 	fp_slot = slot - rule->caller.value[rule->return_column] + rule->caller.value[COLUMN_FP];
 	if (range_holds(stack, fp_slot) || !stack->end)
 		return fp_slot >= cursor_sp(cursor);
-	return cursor->module && cursor->module->frame_pointers;
+	return cursor->module && cursor->module->frame_pointers &&
+	       (find_stack(cursor->space, fp_slot, &other) ||
+		find_readable(cursor->space, fp_slot));
 }
 
 /* An exact rule's reason to stop replaces @why. A guess that fails says nothing. */

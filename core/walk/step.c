@@ -10,6 +10,16 @@ static bool is_entry(const struct unspool_space *space, unspool_addr site)
 	return CONFIG_UNSPOOL_ENTRIES && FIND_RANGE(space->entries, space->entry_count, site | odd);
 }
 
+/* A user chooses its own PC and SP, so following them could forge a trace of the kernel. */
+static bool starts_in_user_mode(const struct unspool_cursor *cursor)
+{
+	unspool_addr sp = 0;
+
+	return cursor->source == UNSPOOL_SOURCE_START && !cursor->space->user_mode &&
+	       column_how(&cursor->regs, COLUMN_STATUS) == HOW_VALUE &&
+	       arch_cross_trap(cursor->regs.value[COLUMN_STATUS], &sp) == UNSPOOL_STOP_USER_MODE;
+}
+
 static stop_t boundary_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	stop_t stop;
@@ -60,6 +70,8 @@ INTERNAL stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule
 	const struct unspool_stub *stub;
 	stop_t stop;
 
+	if (starts_in_user_mode(cursor))
+		return UNSPOOL_STOP_USER_MODE;
 	if (at_boundary(cursor))
 		return boundary_rule(cursor, rule);
 	if (is_entry(space, site))
@@ -113,6 +125,10 @@ INTERNAL stop_t step(struct unspool_cursor *cursor)
 		stop = follow_rule(cursor, &rule);
 		if (!stop)
 			return 0;
+		/* Code that has moved to an empty stack, without saying so in its CFI. */
+		if (HAS_RICH_RULES && rule.cfa_column == COLUMN_SP && at_top(cursor) &&
+		    stop >= UNSPOOL_STOP_NO_MODULE && stop <= UNSPOOL_STOP_BAD_READ)
+			stop = stop_at(cursor, UNSPOOL_STOP_COMPLETE, cursor_pc(cursor));
 		/* A guess cannot vouch that nothing is missing from a sure trace. */
 		if (has_no_rule && stop == UNSPOOL_STOP_COMPLETE && !cursor->regs.unsure)
 			stop = UNSPOOL_STOP_UNSURE;

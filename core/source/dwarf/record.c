@@ -213,6 +213,9 @@ static void read_code_range(struct fde *fde)
 	fde->start = read_pointer(&fde->section, r, encoding, 0);
 	fde->size = read_pointer(&fde->section, r, encoding & DW_EH_PE_FORMAT, 0) -
 		    fde->section.module->bias;
+	/* Some linkers move a discarded function to address -1 or -2. */
+	if (fde->start - fde->section.module->bias >= (unspool_addr)-2)
+		fde->size = 0;
 }
 
 INTERNAL stop_t fde_parse(struct fde *fde, size_t *offset)
