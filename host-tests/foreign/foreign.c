@@ -19,7 +19,7 @@
 #define BX_LR		  0x4770
 #define POP_R4_PC	  0xbd10
 #define RETURN_TO_HANDLER 0xfffffff1
-#define XPSR_THUMB	  0x01000000
+#define STACKED_STATUS	  0x01000000
 
 static struct target t;
 
@@ -159,7 +159,7 @@ TEST(a_caller_that_never_saved_the_link_register_is_not_repeated)
 TEST(a_trap_frame_keeps_the_pc_and_the_link_register_apart)
 {
 	build_snapshot(&t.eh_frame);
-	target_poke(&t, SP - 32, 0, 1, 2, 3, 12, THUMB(IN(2)), FN(1), XPSR_THUMB);
+	target_poke(&t, SP - 32, 0, 1, 2, 3, 12, THUMB(IN(2)), FN(1), STACKED_STATUS);
 	unspool_regs_set(&t.regs, UNSPOOL_REG_LR, RETURN_TO_HANDLER);
 	target_start(&t, IN(1), SP - 32, true);
 	target_walk(&t);

@@ -110,8 +110,10 @@ static bool array_is_right(void)
 
 	while (at < count && pcs[at] != pc)
 		at++;
-	for (size_t level = depth; level--;)
-		if (++at >= count || pcs[at] != shadow[level].pc)
+	if (at + depth >= count)
+		return false;
+	for (size_t level = 0; level < depth; level++)
+		if (pcs[at + depth - level] != shadow[level].pc)
 			return false;
 	return true;
 }

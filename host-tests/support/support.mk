@@ -33,6 +33,9 @@ $(eval $(call library,build/tests/plain,host,$(host.gcc),-O2))
 test_flags = -std=gnu11 -D_GNU_SOURCE -g $(WARNINGS) -Ihost-tests \
 	$(call includes,$(or $($1.arch),$(host.arch))) $($1.cflags)
 
+# A test that includes a foreign core is analysed apart from it, as if it were linked.
+test_tidy_flags = $(call test_flags,$1) $(if $($1.arch),-Xclang -analyzer-config -Xclang ipa=none)
+
 build/tests/libsupport.a: $(SUPPORT_SOURCES:$(SUPPORT)/%.c=build/tests/support/%.o)
 	$(Q)rm -f $@ && $(AR) rcs $@ $^
 build/tests/support/%.o: $(SUPPORT)/%.c
@@ -41,8 +44,8 @@ build/tests/support/%.o: $(SUPPORT)/%.c
 
 # $(call test_program,TARGET,FLAVOUR,SOURCES) links build/tests/FLAVOUR/TARGET.
 define test_program
-build/tests/$2/$1: $(3:%=build/tests/$2/$1.objects/%.o) build/tests/libsupport.a \
-		$(if $($1.arch),,build/tests/$2/libunspool.a)
+objects.$2.$1 := $(3:%=build/tests/$2/$1.objects/%.o)
+build/tests/$2/$1: $$(objects.$2.$1) build/tests/libsupport.a $(if $($1.arch),,build/tests/$2/libunspool.a)
 	$(Q)$(flavour.$2) $(link.$2) $$^ $$($1.libs) $(SUPPORT_LIBS) -o $$@
 build/tests/$2/$1.objects/%.o: %
 	@mkdir -p $$(@D)
@@ -58,7 +61,7 @@ $(call test_program,test-$1,$c,$2)
 test-$1: test-$1-$c
 test-$1-$c: build/tests/$c/test-$1 $(test-$1.needs)
 	$(Q)$$< $$(test-$1.args))
-$(call tidy,test-$1,$(filter %.c,$2),$$(call test_flags,test-$1))
+$(call tidy,test-$1,$(filter %.c,$2),$$(call test_tidy_flags,test-$1))
 endef
 
 # $(eval $(call fuzz_target,NAME,SOURCES)) makes fuzz-NAME, test-fuzz-NAME and tidy-fuzz-NAME.
@@ -73,7 +76,7 @@ fuzz-$1: build/tests/fuzz/fuzz-$1 $(fuzz-$1.needs)
 test-fuzz-$1: build/tests/fuzz/fuzz-$1 $(fuzz-$1.needs)
 	$(Q)rm -rf $$<.corpus && $(SUPPORT)/fuzz $$< $$<.corpus $(fuzz-$1.seeds) $(fuzz-$1.args) \
 		-seed=1 -runs=$(or $(fuzz-$1.runs),10000)
-$(call tidy,fuzz-$1,$(filter %.c,$2),$$(call test_flags,fuzz-$1))
+$(call tidy,fuzz-$1,$(filter %.c,$2),$$(call test_tidy_flags,fuzz-$1))
 endef
 
 .PHONY: fuzz

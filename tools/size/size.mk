@@ -2,7 +2,7 @@
 # The configurations whose sizes docs/size.md publishes, all built by gcc at -Os.
 
 WALK_CALLS := unspool_capture_caller unspool_start unspool_next unspool_why
-PANIC_CALLS := unspool_panic_at
+PANIC_CALLS := unspool_capture_caller unspool_panic_at unspool_fault_entry unspool_fault
 SIZES :=
 
 # $(call only_options,OPTIONS): flags for these Kconfig options alone. None means the defaults.
@@ -19,6 +19,7 @@ endef
 
 $(eval $(call size_configuration,x86_64-dwarf,pc,DWARF EXPRESSIONS,$(WALK_CALLS)))
 $(eval $(call size_configuration,x86_64-default,pc,,$(WALK_CALLS)))
+$(eval $(call size_configuration,cortex-m4-exidx,mps2-an386,EHABI,$(WALK_CALLS)))
 
 SIZE_FIGURES := $(SIZES:%=build/size/%/figures)
 
