@@ -5,6 +5,4 @@
 #include "registers.c"
 #include "frames.c"
 #include "code.c"
-#if __has_include("cause.c")
 #include "cause.c"
-#endif

@@ -20,6 +20,15 @@
 #define INLINE	 static __inline__ __attribute__((__unused__))
 #define NOINLINE __attribute__((__noinline__))
 
+/* Where speed is wanted, all that a function calls becomes part of it, NOINLINE aside. */
+#if CONFIG_UNSPOOL_FAST && !defined(__OPTIMIZE_SIZE__)
+#define FLATTEN __attribute__((__flatten__))
+#else
+#define FLATTEN
+#endif
+
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define WORD_SIZE	((unspool_addr)UNSPOOL_ADDR_SIZE)
 #define WORD_BITS	(8 * UNSPOOL_ADDR_SIZE)

@@ -17,6 +17,12 @@ INLINE void reader_fail(struct reader *r)
 	r->at = r->end = NULL;
 }
 
+INLINE void reader_copy(struct reader *to, const struct reader *from)
+{
+	to->at = from->at;
+	to->end = from->end;
+}
+
 INLINE bool reader_ok(const struct reader *r)
 {
 	return r->at != NULL;
@@ -43,7 +49,7 @@ INLINE const uint8_t *reader_take(struct reader *r, unspool_addr size)
 {
 	const uint8_t *taken = r->at;
 
-	if (size > reader_left(r) || !taken) {
+	if (RARELY(size > reader_left(r) || !taken)) {
 		reader_fail(r);
 		return NULL;
 	}
@@ -81,14 +87,34 @@ INLINE uint32_t read_u32(struct reader *r)
 	return p ? load_u32(p) : 0;
 }
 
-/* Numbers wider than an address keep their low bits. */
-INTERNAL unspool_addr read_fixed(struct reader *r, unsigned size);
-INTERNAL unspool_addr read_leb(struct reader *r, bool is_signed);
+/* Numbers wider than an address keep their low bits. @size is not zero. */
+INTERNAL unspool_addr read_sized(struct reader *r, unsigned size, bool is_signed);
+INTERNAL unspool_addr read_long_leb(struct reader *r, bool is_signed);
+
+INLINE unspool_addr read_fixed(struct reader *r, unsigned size)
+{
+	return read_sized(r, size, false);
+}
+
+INLINE unspool_addr read_leb(struct reader *r, bool is_signed)
+{
+	struct reader rest;
+	unspool_addr value;
+
+	if (!CONFIG_UNSPOOL_FAST)
+		return read_long_leb(r, is_signed);
+	if (!RARELY(r->at == r->end || *r->at >= 0x80))
+		return is_signed ? sign_extend(*r->at++, 7) : *r->at++;
+
+	/* A reader whose address is never passed on can stay in registers. */
+	reader_copy(&rest, r);
+	value = read_long_leb(&rest, is_signed);
+	reader_copy(r, &rest);
+	return value;
+}
 
 INLINE unspool_addr read_uleb(struct reader *r)
 {
-	if (CONFIG_UNSPOOL_FAST && r->at != r->end && *r->at < 0x80)
-		return *r->at++;
 	return read_leb(r, false);
 }
 

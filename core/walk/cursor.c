@@ -130,7 +130,7 @@ static stop_t next_frame(struct unspool_cursor *cursor, struct unspool_frame *fr
 	return 0;
 }
 
-UNSPOOL_API bool unspool_next(struct unspool_cursor *cursor, struct unspool_frame *frame)
+UNSPOOL_API FLATTEN bool unspool_next(struct unspool_cursor *cursor, struct unspool_frame *frame)
 {
 	if (!cursor->end.why)
 		cursor->end.why = (uint8_t)next_frame(cursor, frame);

@@ -92,7 +92,8 @@ static bool is_link_likely(const struct unspool_cursor *cursor, struct rule *scr
 	       arch_is_boundary(link) || follows_call(cursor->space, link);
 }
 
-INTERNAL bool step_without_table(struct unspool_cursor *cursor, struct rule *rule, stop_t *why)
+INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct rule *rule,
+					  stop_t *why)
 {
 	const struct unspool_module *module = cursor->module;
 	bool is_top = at_top(cursor);
@@ -122,7 +123,7 @@ INTERNAL bool step_without_table(struct unspool_cursor *cursor, struct rule *rul
 	return false;
 }
 
-INTERNAL bool step_by_scan(struct unspool_cursor *cursor, struct rule *rule)
+INTERNAL NOINLINE bool step_by_scan(struct unspool_cursor *cursor, struct rule *rule)
 {
 	unspool_addr end = cursor->stack.range.end;
 	unspool_addr slot = cursor_sp(cursor) & ~(WORD_SIZE - 1), word;

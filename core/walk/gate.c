@@ -16,8 +16,8 @@ static bool is_declared(const struct unspool_space *space, unspool_addr first, u
 	return module && !module->execute_only && module_holds(module, last);
 }
 
-UNSPOOL_API bool unspool_read(const struct unspool_space *space, unspool_addr address, void *to,
-			      size_t size)
+UNSPOOL_API NOINLINE bool unspool_read(const struct unspool_space *space, unspool_addr address,
+				       void *to, size_t size)
 {
 	unspool_addr last = address + (unspool_addr)size - 1;
 

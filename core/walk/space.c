@@ -42,8 +42,8 @@ INTERNAL const void *find_range(const void *list, size_t count, size_t size, uns
 	return NULL;
 }
 
-UNSPOOL_API const struct unspool_module *unspool_find_module(const struct unspool_space *space,
-							     unspool_addr address)
+UNSPOOL_API NOINLINE const struct unspool_module *
+unspool_find_module(const struct unspool_space *space, unspool_addr address)
 {
 	const struct unspool_module *module = space->modules;
 	size_t count = space->module_count;

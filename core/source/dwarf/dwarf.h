@@ -32,7 +32,6 @@ enum {
 
 /* .eh_frame, .eh_frame_hdr or .debug_frame. */
 struct section {
-	const struct unspool_space *space; /* may be NULL */
 	const struct unspool_module *module;
 	const struct unspool_bytes *bytes; /* one of the module's own fields */
 };
@@ -40,7 +39,7 @@ struct section {
 /* The size of a pointer in bytes, or 0 if it varies. */
 INTERNAL unsigned pointer_size(uint8_t encoding);
 
-/* A run-time address. An encoding that cannot be read fails the reader. */
+/* A run-time address, before any indirection. An unknown encoding fails the reader. */
 INTERNAL unspool_addr read_pointer(const struct section *section, struct reader *r,
 				   uint8_t encoding, unspool_addr function);
 
@@ -48,8 +47,8 @@ INTERNAL unspool_addr read_pointer(const struct section *section, struct reader 
 
 struct cie {
 	struct reader program;
-	size_t offset; /* in the section; NO_CIE until one has been parsed */
-	int32_t data_factor;
+	uint32_t offset; /* as its FDEs give it; NO_CIE until one has been parsed */
+	int16_t data_factor;
 	uint16_t code_factor;
 	uint16_t return_register; /* a DWARF number */
 	uint8_t version;
@@ -58,9 +57,10 @@ struct cie {
 	bool trap;	  /* 'S': the caller was interrupted */
 };
 
-#define NO_CIE ((size_t)-1)
+#define NO_CIE 0xffffffffU
 
 struct fde {
+	const struct unspool_space *space; /* serves DW_EH_PE_indirect alone; may be NULL */
 	struct section section;
 	struct cie cie; /* kept from one FDE to the next, as most share one */
 	unspool_addr start, size;
@@ -72,7 +72,7 @@ INTERNAL void fde_open(struct fde *fde, const struct unspool_space *space,
 		       const struct unspool_module *module, const struct unspool_bytes *bytes);
 
 /*
- * Parses the record at @offset, and moves @offset to the next, or to the end of the section if
+ * Parses the record at @offset, and moves @offset to the next, or past the end of the section if
  * that cannot be found. Returns UNSPOOL_STOP_NO_RULE for a CIE or a terminator.
  */
 INTERNAL stop_t fde_parse(struct fde *fde, size_t *offset);
@@ -152,7 +152,19 @@ INLINE stop_t fde_rule(struct fde *fde, unspool_addr pc, struct rule *rule)
 INTERNAL stop_t fde_find(struct fde *fde, const struct unspool_space *space,
 			 const struct unspool_module *module, unspool_addr pc, bool *doubtful);
 
-/* An index is pairs of words: an FDE's start from the start of the text, and its offset. */
+/*
+ * An index, in 32-bit words. Addresses count from the start of the module's text.
+ *
+ *	count, shift
+ *	count pairs: an FDE's start, and its offset in its section
+ *	for each 1 << shift bytes of text, and once more: the last pair that starts at or below it
+ */
+enum {
+	INDEX_COUNT,
+	INDEX_SHIFT,
+	INDEX_PAIRS
+};
+
 #define INDEX_MAX_OFFSET  0x7fffffffU
 #define INDEX_DEBUG_FRAME 0x80000000U /* in the offset: which section it is in */
 

@@ -57,15 +57,48 @@ static size_t list_fdes(const struct unspool_module *module, const struct unspoo
 	return used;
 }
 
+/* Spans hold two to four functions on average, and make a search start close to its goal. */
+static unsigned span_shift(uint32_t text_size, size_t count)
+{
+	unsigned shift = 0;
+
+	while (shift < 31 && text_size >> shift > count / 2)
+		shift++;
+	return shift;
+}
+
+static void list_spans(const uint32_t *pairs, size_t count, unsigned shift, uint32_t *spans,
+		       size_t span_count)
+{
+	uint32_t pair = 0;
+
+	for (size_t span = 0; span < span_count; span++) {
+		while (pair + 1 < count && (pairs[2 * pair + 2] - 1) >> shift < span)
+			pair++;
+		spans[span] = pair;
+	}
+}
+
 UNSPOOL_API size_t unspool_index(struct unspool_module *module, uint32_t *storage, size_t words)
 {
-	size_t used = list_fdes(module, &module->eh_frame, storage, words, 0);
+	unspool_addr size = module->text.end - module->text.start;
+	uint32_t text_size = size < INDEX_MAX_OFFSET ? (uint32_t)size : INDEX_MAX_OFFSET;
+	size_t used = list_fdes(module, &module->eh_frame, storage, words, INDEX_PAIRS);
+	size_t count, spans;
+	unsigned shift;
 
 	used = list_fdes(module, &module->debug_frame, storage, words, used);
-	if (used && used <= words) {
-		sort_entries(storage, used / 2);
-		module->index.start = storage;
-		module->index.end = storage + used;
-	}
-	return used;
+	count = (used - INDEX_PAIRS) / 2;
+	shift = span_shift(text_size, count);
+	spans = CONFIG_UNSPOOL_FAST ? (text_size >> shift) + 2 : 0;
+	if (!count || used + spans > words)
+		return count ? used + spans : 0;
+
+	storage[INDEX_COUNT] = (uint32_t)count;
+	storage[INDEX_SHIFT] = shift;
+	sort_entries(storage + INDEX_PAIRS, count);
+	list_spans(storage + INDEX_PAIRS, count, shift, storage + used, spans);
+	module->index.start = storage;
+	module->index.end = storage + used + spans;
+	return used + spans;
 }

@@ -100,6 +100,20 @@ static unspool_addr data_offset(const struct fde *fde, unspool_addr factored)
 	return multiply((unspool_addr)fde->cie.data_factor, factored);
 }
 
+/* The copy lets the caller's reader stay in registers. */
+static unspool_addr read_location(const struct fde *fde, struct reader *r)
+{
+	struct reader copy, *from = CONFIG_UNSPOOL_FAST ? &copy : r;
+	unspool_addr location;
+
+	reader_copy(from, r);
+	location = read_pointer(&fde->section, from, fde->cie.encoding, fde->start);
+	reader_copy(r, from);
+	if (fde->cie.encoding & DW_EH_PE_indirect)
+		reader_fail(r);
+	return location;
+}
+
 static unspool_addr read_operand(const struct fde *fde, struct reader *r, unsigned operand,
 				 unspool_addr reg)
 {
@@ -122,7 +136,7 @@ static unspool_addr read_operand(const struct fde *fde, struct reader *r, unsign
 		reader_take(r, read_uleb(r));
 		return offset;
 	case OPERAND_ADDRESS:
-		return read_pointer(&fde->section, r, fde->cie.encoding, fde->start);
+		return read_location(fde, r);
 	default:
 		return multiply(read_fixed(r, operand), fde->cie.code_factor);
 	}
@@ -141,6 +155,9 @@ INTERNAL void cfa_decode(const struct fde *fde, struct reader *r, struct cfa_ins
 	} else if (opcode >= DW_CFA_advance_loc) {
 		insn->action = CFA_ADVANCE;
 		insn->operand = multiply(insn->operand, fde->cie.code_factor);
+	} else if (CONFIG_UNSPOOL_FAST && opcode == DW_CFA_def_cfa_offset) {
+		insn->action = CFA_SET_OFFSET; /* with the two above, nine instructions in ten */
+		insn->operand = read_uleb(r);
 	} else if (opcode < COUNT_OF(cfa_formats)) {
 		unsigned operand = cfa_formats[opcode].operand;
 

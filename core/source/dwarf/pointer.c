@@ -11,55 +11,44 @@ INTERNAL unsigned pointer_size(uint8_t encoding)
 	return format >= DW_EH_PE_udata2 && format <= DW_EH_PE_udata8 ? 1U << (format - 1) : 0;
 }
 
-static unspool_addr read_encoded(struct reader *r, uint8_t encoding)
-{
-	bool is_signed = encoding & DW_EH_PE_signed;
-	unsigned size = pointer_size(encoding);
-	unspool_addr value;
-
-	if (!size) {
-		if ((encoding & DW_EH_PE_FORMAT & ~DW_EH_PE_signed) != DW_EH_PE_uleb128)
-			reader_fail(r);
-		return read_leb(r, is_signed);
-	}
-	value = read_fixed(r, size);
-	return is_signed ? sign_extend(value, 8 * size) : value;
-}
-
-INTERNAL unspool_addr read_pointer(const struct section *section, struct reader *r,
-				   uint8_t encoding, unspool_addr function)
+INTERNAL NOINLINE unspool_addr read_pointer(const struct section *section, struct reader *r,
+					    uint8_t encoding, unspool_addr function)
 {
 	const struct unspool_module *module = section->module;
-	unspool_addr here = bytes_address(section->bytes, r->at);
-	unspool_addr address = module->bias;
+	unspool_addr here = bytes_address(section->bytes, r->at), base = module->bias;
+	unsigned size = pointer_size(encoding);
+	bool is_signed = encoding & DW_EH_PE_signed;
 
 	switch (encoding & DW_EH_PE_BASE) {
 	case DW_EH_PE_absptr:
 		break;
 	case DW_EH_PE_pcrel:
-		address = here;
+		base = here;
 		break;
 	case DW_EH_PE_textrel:
-		address = module->text.start;
+		base = module->text.start;
 		break;
 	case DW_EH_PE_datarel:
-		address = section->bytes == &module->eh_frame_hdr
-				  ? bytes_address(section->bytes, section->bytes->start)
-				  : module->data_base;
+		base = section->bytes == &module->eh_frame_hdr
+			       ? bytes_address(section->bytes, section->bytes->start)
+			       : module->data_base;
 		break;
 	case DW_EH_PE_funcrel:
-		address = function;
+		base = function;
 		break;
 	case DW_EH_PE_aligned:
-		reader_take(r, -here & (WORD_SIZE - 1));
+		if (reader_left(r) < (-here & (WORD_SIZE - 1)))
+			reader_fail(r);
+		else if (reader_ok(r))
+			r->at += -here & (WORD_SIZE - 1);
 		break;
 	default:
 		reader_fail(r);
 	}
-	address += read_encoded(r, encoding);
 
-	if (encoding & DW_EH_PE_indirect &&
-	    !(section->space && unspool_read(section->space, address, &address, sizeof(address))))
+	if (size)
+		return base + read_sized(r, size, is_signed);
+	if ((encoding & DW_EH_PE_FORMAT & ~DW_EH_PE_signed) != DW_EH_PE_uleb128)
 		reader_fail(r);
-	return address;
+	return base + read_long_leb(r, is_signed);
 }

@@ -157,7 +157,9 @@ INTERNAL stop_t cfa_begin(const struct fde *fde, struct cfa_state *state, struct
 INTERNAL stop_t cfa_run_to(struct fde *fde, struct cfa_state *state, unspool_addr pc,
 			   struct rule *rule)
 {
-	stop_t stop = run_program(fde, &fde->program, state, pc, EVERYTHING, rule);
+	struct reader r = { fde->program.at, fde->program.end };
+	stop_t stop = run_program(fde, &r, state, pc, EVERYTHING, rule);
 
+	reader_copy(&fde->program, &r);
 	return stop || !state->restored ? stop : run_cie(fde, state, state->restored, rule);
 }

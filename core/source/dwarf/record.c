@@ -11,12 +11,10 @@
 #define LENGTH_IS_64_BIT 0xffffffffU
 #define PCREL_SDATA4	 (DW_EH_PE_pcrel | DW_EH_PE_sdata4)
 
-enum record_kind {
-	RECORD_BAD,
-	RECORD_EMPTY,
-	RECORD_CIE,
-	RECORD_FDE
-};
+/* What a record is if it is not an FDE. */
+#define RECORD_CIE   0xffffffffU
+#define RECORD_EMPTY 0xfffffffeU /* a terminator, or padding */
+#define RECORD_BAD   0xfffffffdU
 
 static bool is_debug_frame(const struct section *section)
 {
@@ -28,95 +26,78 @@ static size_t section_offset(const struct section *section, const uint8_t *at)
 	return (uintptr_t)at - (uintptr_t)section->bytes->start;
 }
 
-/* Leaves @r on what follows the ID of the record at @offset, and an FDE's CIE in @cie. */
-INLINE enum record_kind open_record(const struct section *section, size_t offset, struct reader *r,
-				    size_t *cie)
+/*
+ * Leaves @r on what follows the ID of the record at @offset, or fails it. Returns the place of an
+ * FDE's CIE, or RECORD_CIE, RECORD_EMPTY or RECORD_BAD.
+ */
+static uint32_t open_record(const struct section *section, size_t offset, struct reader *r)
 {
-	uint32_t length, id, high = 0;
-	bool wide;
+	enum {
+		NARROW_HEADER = 4,
+		WIDE_HEADER = 12
+	};
+	size_t left = bytes_size(section->bytes), header = NARROW_HEADER, id_size = 4;
+	const uint8_t *record;
+	uint32_t length, id;
 
-	reader_open(r, section->bytes, offset);
-	length = read_u32(r);
-	wide = length == LENGTH_IS_64_BIT;
-	if (wide) {
-		length = read_u32(r);
-		if (read_u32(r))
-			reader_fail(r);
-	}
-	reader_split(r, length, r);
-	if (!length && reader_ok(r))
+	reader_fail(r);
+	if (offset >= left || (left -= offset) < NARROW_HEADER)
 		return RECORD_EMPTY;
-
-	offset = section_offset(section, r->at);
-	id = read_u32(r);
-	if (wide && is_debug_frame(section))
-		high = read_u32(r);
-	if (!reader_ok(r))
+	record = (const uint8_t *)section->bytes->start + offset;
+	length = load_u32(record);
+	if (RARELY(length == LENGTH_IS_64_BIT)) {
+		if (left < WIDE_HEADER || load_u32(record + 8))
+			return RECORD_BAD;
+		length = load_u32(record + 4);
+		header = WIDE_HEADER;
+		id_size <<= is_debug_frame(section);
+	}
+	if (length > left - header || (length && length < id_size))
 		return RECORD_BAD;
 
-	if (is_debug_frame(section)) {
-		*cie = id;
-		return id == 0xffffffffU && (!wide || high == id) ? RECORD_CIE : RECORD_FDE;
-	}
-	*cie = offset - id;
-	return id ? RECORD_FDE : RECORD_CIE;
+	r->at = r->end = record + header + length;
+	if (!length)
+		return RECORD_EMPTY;
+	r->at = record + header + id_size;
+	id = load_u32(record + header);
+	if (is_debug_frame(section))
+		return id;
+	return id ? (uint32_t)(offset + header - id) : RECORD_CIE;
 }
 
 /* Reads the data of each letter after 'z'. */
 static stop_t parse_augmentation(const struct section *section, struct cie *cie,
-				 const uint8_t *letters)
+				 const uint8_t *letters, struct reader *data)
 {
-	struct reader data;
-	unspool_addr size = read_uleb(&cie->program);
-
-	reader_split(&cie->program, size, &data);
 	for (; *letters; letters++) {
-		switch (*letters) {
-		case 'R':
-			cie->encoding = read_u8(&data);
-			break;
-		case 'P': { /* a personality routine, which is never followed */
-			uint8_t encoding = read_u8(&data);
+		uint8_t encoding;
 
-			if (encoding != DW_EH_PE_omit)
-				read_pointer(section, &data, encoding & ~DW_EH_PE_indirect & 0xff,
-					     0);
-			break;
-		}
-		case 'L': /* the encoding of LSDA pointers */
-			read_u8(&data);
-			break;
-		case 'S':
+		if (*letters == 'S') {
 			cie->trap = true;
-			break;
-		case 'B': /* AArch64: signed with the B key */
-		case 'G': /* AArch64: the frame has memory tags */
-			break;
-		default:
-			return UNSPOOL_STOP_UNKNOWN_CIE;
+			continue;
 		}
+		if (*letters == 'B' || *letters == 'G') /* AArch64: the B key, and memory tags */
+			continue;
+		if (*letters != 'R' && *letters != 'P' && *letters != 'L')
+			return UNSPOOL_STOP_UNKNOWN_CIE;
+
+		/* Of FDE addresses, of a personality routine that follows, or of LSDA pointers. */
+		encoding = read_u8(data);
+		if (*letters == 'R')
+			cie->encoding = encoding;
+		if (*letters == 'P' && encoding != DW_EH_PE_omit)
+			read_pointer(section, data, encoding, 0);
 	}
-	return reader_ok(&data) ? 0 : UNSPOOL_STOP_BAD_TABLE;
+	return reader_ok(data) ? 0 : UNSPOOL_STOP_BAD_TABLE;
 }
 
-/* Version 4 says how wide its addresses are. */
-static stop_t parse_address_size(struct cie *cie)
-{
-	uint8_t address_size = read_u8(&cie->program), segment_size = read_u8(&cie->program);
-
-	if (segment_size || (address_size != 4 && address_size != 8))
-		return UNSPOOL_STOP_UNKNOWN_CIE;
-	cie->encoding = address_size == 4 ? DW_EH_PE_udata4 : DW_EH_PE_udata8;
-	return 0;
-}
-
-static stop_t parse_cie(const struct section *section, struct cie *cie)
+static stop_t parse_cie(const struct section *section, struct cie *cie, struct reader *scratch)
 {
 	enum {
 		MAX_LETTERS = 16
 	};
 	struct reader *r = &cie->program;
-	unspool_addr code_factor, return_register;
+	unspool_addr code_factor, data_factor, return_register;
 	const uint8_t *letters;
 
 	cie->version = read_u8(r);
@@ -126,26 +107,30 @@ static stop_t parse_cie(const struct section *section, struct cie *cie)
 	while (read_u8(r))
 		if (r->at - letters > MAX_LETTERS)
 			return UNSPOOL_STOP_UNKNOWN_CIE;
-	if (!reader_ok(r))
-		return UNSPOOL_STOP_BAD_TABLE;
 
-	if (cie->version != 1 && cie->version != 3 &&
-	    (cie->version != 4 || parse_address_size(cie)))
+	if (cie->version == 4) {
+		/* The size of an address, then of a segment selector, which must be none. */
+		unspool_addr sizes = read_fixed(r, 2);
+
+		if (sizes != 4 && sizes != 8)
+			return UNSPOOL_STOP_UNKNOWN_CIE;
+		cie->encoding = sizes == 4 ? DW_EH_PE_udata4 : DW_EH_PE_udata8;
+	} else if (cie->version != 1 && cie->version != 3) {
 		return UNSPOOL_STOP_UNKNOWN_CIE;
+	}
 	code_factor = read_uleb(r);
-	cie->data_factor = (int32_t)read_sleb(r);
+	data_factor = read_sleb(r);
 	return_register = cie->version == 1 ? read_u8(r) : read_uleb(r);
-	if (!reader_ok(r) || (code_factor | return_register) > 0xffff)
+	if (!reader_ok(r) || (code_factor | (data_factor + 0x8000) | return_register) > 0xffff)
 		return UNSPOOL_STOP_BAD_TABLE;
 	cie->code_factor = (uint16_t)code_factor;
+	cie->data_factor = (int16_t)data_factor;
 	cie->return_register = (uint16_t)return_register;
 
+	/* Without 'z' there is no data, which suits the lone 'S' of a .debug_frame. */
 	cie->augmented = *letters == 'z';
-	if (cie->augmented)
-		return parse_augmentation(section, cie, letters + 1);
-	/* Assemblers mark a trap frame in .debug_frame with a lone 'S'. */
-	cie->trap = *letters == 'S';
-	return letters[cie->trap] ? UNSPOOL_STOP_UNKNOWN_CIE : 0;
+	reader_split(r, cie->augmented ? read_uleb(r) : 0, scratch);
+	return parse_augmentation(section, cie, letters + cie->augmented, scratch);
 }
 
 /*
@@ -155,45 +140,39 @@ static stop_t parse_cie(const struct section *section, struct cie *cie)
 static uint32_t debug_frame_base(const struct section *section, struct reader *r)
 {
 	enum {
-		MAX_LEADING_RECORDS = 16
+		MAX_LEADING_BYTES = 1024
 	};
 	const struct unspool_bytes *bytes = section->bytes;
 	uint32_t address = (uint32_t)(bytes_address(bytes, bytes->start) - section->module->bias);
-	size_t offset = 0, cie;
 
-	for (unsigned n = 0; n < MAX_LEADING_RECORDS; n++) {
-		enum record_kind kind = open_record(section, offset, r, &cie);
+	for (size_t offset = 0; offset < MAX_LEADING_BYTES;
+	     offset = section_offset(section, r->end)) {
+		uint32_t cie = open_record(section, offset, r);
 
-		if (kind == RECORD_BAD)
-			break;
-		if (kind == RECORD_FDE)
-			return (uint32_t)cie - address < offset ? address : 0;
-		offset = section_offset(section, r->end);
+		if (cie < RECORD_EMPTY || !reader_ok(r))
+			return cie - address < offset ? address : 0;
 	}
 	return 0;
 }
 
-static NOINLINE stop_t load_cie(struct fde *fde, size_t id)
+/* Uses the FDE's program as scratch. */
+static stop_t load_cie(struct fde *fde, uint32_t id)
 {
+	const struct section *section = &fde->section;
 	struct cie *cie = &fde->cie;
-	size_t offset = id;
-	stop_t stop;
+	uint32_t base = is_debug_frame(section) ? debug_frame_base(section, &cie->program) : 0;
+	stop_t stop = UNSPOOL_STOP_BAD_TABLE;
 
-	cie->offset = NO_CIE;
-	if (is_debug_frame(&fde->section))
-		offset = (uint32_t)id - debug_frame_base(&fde->section, &cie->program);
-	if (open_record(&fde->section, offset, &cie->program, &offset) != RECORD_CIE)
-		return UNSPOOL_STOP_BAD_TABLE;
-	stop = parse_cie(&fde->section, cie);
-	if (!stop)
-		cie->offset = id;
+	if (open_record(section, id - base, &cie->program) == RECORD_CIE)
+		stop = parse_cie(section, cie, &fde->program);
+	cie->offset = stop ? NO_CIE : id;
 	return stop;
 }
 
 INTERNAL void fde_open(struct fde *fde, const struct unspool_space *space,
 		       const struct unspool_module *module, const struct unspool_bytes *bytes)
 {
-	fde->section.space = space;
+	fde->space = space;
 	fde->section.module = module;
 	fde->section.bytes = bytes;
 	fde->cie.offset = NO_CIE;
@@ -218,30 +197,36 @@ static void read_code_range(struct fde *fde)
 		fde->size = 0;
 }
 
-INTERNAL stop_t fde_parse(struct fde *fde, size_t *offset)
+static stop_t parse_record(struct fde *fde, size_t *offset)
 {
 	struct reader *r = &fde->program;
-	size_t size = bytes_size(fde->section.bytes), cie = NO_CIE;
-	enum record_kind kind = open_record(&fde->section, *offset, r, &cie);
+	uint32_t cie = open_record(&fde->section, *offset, r);
 
-	if (kind == RECORD_BAD) {
-		bool is_padding = *offset < size && size - *offset < sizeof(uint32_t);
-
-		*offset = size;
-		return is_padding ? UNSPOOL_STOP_NO_RULE : UNSPOOL_STOP_BAD_TABLE;
-	}
-	*offset = section_offset(&fde->section, r->end);
-	if (kind != RECORD_FDE)
-		return UNSPOOL_STOP_NO_RULE;
-
-	if (cie != fde->cie.offset || cie == NO_CIE) {
+	*offset = reader_ok(r) ? section_offset(&fde->section, r->end) : (size_t)-1;
+	if (cie >= RECORD_BAD)
+		return cie == RECORD_BAD ? UNSPOOL_STOP_BAD_TABLE : UNSPOOL_STOP_NO_RULE;
+	if (cie != fde->cie.offset) {
+		const uint8_t *at = r->at, *end = r->end;
 		stop_t stop = load_cie(fde, cie);
 
 		if (stop)
 			return stop;
+		r->at = at;
+		r->end = end;
 	}
 	read_code_range(fde);
 	if (fde->cie.augmented)
 		reader_take(r, read_uleb(r));
 	return reader_ok(r) ? 0 : UNSPOOL_STOP_BAD_TABLE;
+}
+
+INTERNAL stop_t fde_parse(struct fde *fde, size_t *offset)
+{
+	stop_t stop = parse_record(fde, offset);
+
+	if (stop || !(fde->cie.encoding & DW_EH_PE_indirect))
+		return stop;
+	return fde->space && unspool_read(fde->space, fde->start, &fde->start, sizeof(fde->start))
+		       ? 0
+		       : UNSPOOL_STOP_BAD_TABLE;
 }

@@ -7,76 +7,97 @@
 /* A scan of more would stall a crash. Such a section needs a header or an index. */
 #define MAX_SCAN_BYTES (16UL << 20)
 
-/* Sorted pairs of a function's address and its FDE's. */
-struct search_table {
-	const uint8_t *entries;
-	size_t count;
-	unspool_addr base; /* of DATAREL_SDATA4 entries */
-	uint8_t encoding;
-	unsigned entry_shift; /* log2 of the size of a pair */
-};
+/*
+ * Each search gives the offset of the last FDE that starts at or below the PC, or of the first.
+ * That is believed only as far as the FDE agrees.
+ */
 
-static unspool_addr table_field(const struct section *header, const struct search_table *table,
-				const uint8_t *field)
+static uint32_t index_word(const struct unspool_module *module, size_t n)
 {
-	struct reader r;
-
-	if (table->encoding == DATAREL_SDATA4)
-		return table->base + sign_extend(load_u32(field), 32);
-	r.at = field;
-	r.end = field + pointer_size(table->encoding);
-	return read_pointer(header, &r, table->encoding, 0);
+	return ((const uint32_t *)module->index.start)[n];
 }
 
-/* The second field of the last pair at or below @pc, or of the first pair. */
-static const uint8_t *table_search(const struct section *header, const struct search_table *table,
-				   unspool_addr pc)
+/* False if the index cannot answer: it lists no FDE at address 0, and none far from the text. */
+static bool search_index(struct fde *fde, unspool_addr pc, size_t *offset)
 {
-	const uint8_t *low = table->entries;
+	const struct unspool_module *module = fde->section.module;
+	size_t words = bytes_size(&module->index) / sizeof(uint32_t), low = 0, count;
+	uint32_t place;
 
-	for (size_t count = table->count; count > 1; count -= count / 2) {
-		const uint8_t *middle = low + (count / 2 << table->entry_shift);
+	pc -= module->text.start;
+	if (words <= INDEX_PAIRS || pc > INDEX_MAX_OFFSET || pc < index_word(module, INDEX_PAIRS))
+		return false;
+	count = index_word(module, INDEX_COUNT);
+	if (count - 1 >= (words - INDEX_PAIRS) / 2)
+		return false;
+	if (CONFIG_UNSPOOL_FAST) {
+		size_t span = INDEX_PAIRS + 2 * count +
+			      (size_t)(pc >> (index_word(module, INDEX_SHIFT) & 31));
 
-		low = table_field(header, table, middle) <= pc ? middle : low;
+		if (span + 1 < words && index_word(module, span) <= index_word(module, span + 1) &&
+		    index_word(module, span + 1) < count) {
+			low = index_word(module, span);
+			count = index_word(module, span + 1) - low + 1;
+		}
 	}
-	return low + (1U << table->entry_shift) / 2;
+
+	for (; count > 1; count -= count / 2)
+		low += index_word(module, INDEX_PAIRS + 2 * (low + count / 2)) <= pc ? count / 2
+										     : 0;
+	place = index_word(module, INDEX_PAIRS + 2 * low + 1);
+	if (place & INDEX_DEBUG_FRAME)
+		fde->section.bytes = &module->debug_frame;
+	*offset = place & INDEX_MAX_OFFSET;
+	return true;
+}
+
+/* The FDE's program is free until it is parsed, so it serves to read the header. */
+static unspool_addr header_field(struct fde *fde, const uint8_t *field, uint8_t encoding)
+{
+	const struct unspool_bytes *header = fde->section.bytes;
+
+	if (CONFIG_UNSPOOL_FAST && encoding == DATAREL_SDATA4)
+		return bytes_address(header, header->start) + sign_extend(load_u32(field), 32);
+	fde->program.at = field;
+	return read_pointer(&fde->section, &fde->program, encoding, 0);
 }
 
 /* False if there is no header, or it has no table that can be searched, or it is another's. */
-static bool open_header(const struct section *header, struct search_table *table)
+static bool search_header(struct fde *fde, unspool_addr pc, size_t *offset)
 {
-	const struct unspool_module *module = header->module;
-	uint8_t pointer_encoding, count_encoding;
+	enum {
+		VERSION,
+		POINTER_ENCODING,
+		COUNT_ENCODING,
+		TABLE_ENCODING,
+		FIXED_PART
+	};
+	const struct unspool_module *module = fde->section.module;
+	const uint8_t *header = module->eh_frame_hdr.start, *low;
+	struct reader *r = &fde->program;
 	unspool_addr count;
-	unsigned size;
-	struct reader r;
+	unsigned shift; /* log2 of the size of a pair */
 
-	reader_open(&r, header->bytes, 0);
-	table->base = bytes_address(header->bytes, r.at);
-	if (read_u8(&r) != 1)
+	fde->section.bytes = &module->eh_frame_hdr;
+	reader_open(r, &module->eh_frame_hdr, FIXED_PART);
+	if (!reader_ok(r) || header[VERSION] != 1 || header[TABLE_ENCODING] >= DW_EH_PE_funcrel ||
+	    !pointer_size(header[TABLE_ENCODING]) ||
+	    read_pointer(&fde->section, r, header[POINTER_ENCODING], 0) !=
+		    bytes_address(&module->eh_frame, module->eh_frame.start))
 		return false;
-	pointer_encoding = read_u8(&r);
-	count_encoding = read_u8(&r);
-	table->encoding = read_u8(&r);
-	if (read_pointer(header, &r, pointer_encoding, 0) !=
-	    bytes_address(&module->eh_frame, module->eh_frame.start))
+	count = read_pointer(&fde->section, r, header[COUNT_ENCODING], 0) - module->bias;
+	shift = pointer_size(header[TABLE_ENCODING]) / 4 + 2;
+	if (count - 1 >= reader_left(r) >> shift)
 		return false;
-	count = read_pointer(header, &r, count_encoding, 0) - module->bias;
 
-	size = pointer_size(table->encoding);
-	table->entry_shift = size / 4 + 2;
-	table->entries = r.at;
-	table->count = (size_t)count;
-	return size && table->encoding < DW_EH_PE_funcrel && count &&
-	       count <= reader_left(&r) >> table->entry_shift;
-}
+	for (low = r->at; count > 1; count -= count / 2) {
+		const uint8_t *middle = low + (count / 2 << shift);
 
-/* An entry of a table is believed only as far as the FDE agrees. */
-static stop_t try_fde(struct fde *fde, size_t offset, unspool_addr pc)
-{
-	stop_t stop = fde_parse(fde, &offset);
-
-	return stop || fde_covers(fde, pc) ? stop : UNSPOOL_STOP_NO_RULE;
+		low = header_field(fde, middle, header[TABLE_ENCODING]) <= pc ? middle : low;
+	}
+	*offset = (size_t)(header_field(fde, low + (1U << shift) / 2, header[TABLE_ENCODING]) -
+			   bytes_address(&module->eh_frame, module->eh_frame.start));
+	return true;
 }
 
 /*
@@ -84,17 +105,17 @@ static stop_t try_fde(struct fde *fde, size_t offset, unspool_addr pc)
  * at 0 is used only for a PC below all other FDEs, and only if it ends before they begin. It is
  * beyond doubt if it is the only such FDE and reaches up to them.
  */
-static NOINLINE stop_t scan(struct fde *fde, unspool_addr pc, bool *doubtful)
+static stop_t scan(struct fde *fde, unspool_addr pc, bool *doubtful)
 {
 	enum {
 		MAX_PADDING = 16
 	};
-	size_t size = bytes_size(fde->section.bytes), at_zero = 0;
-	unspool_addr lowest = fde->section.module->text.end, shortest = (unspool_addr)-1;
-	unsigned rivals = 0;
+	const struct unspool_module *module = fde->section.module;
+	unspool_addr lowest = module->text.end, lowest_end = (unspool_addr)-1;
 	stop_t miss = UNSPOOL_STOP_NO_RULE;
+	size_t next = 0, at_zero = 0;
 
-	for (size_t offset = 0, next = 0; offset < size; offset = next) {
+	for (size_t offset = 0; offset < bytes_size(fde->section.bytes); offset = next) {
 		stop_t stop = fde_parse(fde, &next);
 
 		if (offset >= MAX_SCAN_BYTES)
@@ -102,87 +123,69 @@ static NOINLINE stop_t scan(struct fde *fde, unspool_addr pc, bool *doubtful)
 		if (stop) {
 			miss = stop == UNSPOOL_STOP_NO_RULE ? miss : stop;
 		} else if (!fde_may_be_dead(fde)) {
-			if (fde_covers(fde, pc))
+			if (fde_covers(fde, pc)) {
+				*doubtful = false;
 				return 0;
+			}
 			if (fde->start < lowest)
 				lowest = fde->start;
 		} else if (fde_covers(fde, pc)) {
-			rivals++;
-			if (fde->size < shortest) {
-				shortest = fde->size;
+			*doubtful = lowest_end != (unspool_addr)-1;
+			if (fde->start + fde->size < lowest_end) {
+				lowest_end = fde->start + fde->size;
 				at_zero = offset;
 			}
 		}
 	}
 
-	if (!rivals || fde->section.module->bias + shortest > lowest)
+	if (lowest_end > lowest || lowest_end == (unspool_addr)-1)
 		return miss;
-	/* Only .debug_frame keeps such FDEs: linkers remove them from .eh_frame. */
-	*doubtful = fde->section.bytes == &fde->section.module->debug_frame &&
-		    (rivals > 1 || lowest - fde->section.module->bias - shortest >= MAX_PADDING);
-	return try_fde(fde, at_zero, pc);
+	/* Linkers remove such FDEs from .eh_frame. */
+	*doubtful = fde->section.bytes == &module->debug_frame &&
+		    (*doubtful || lowest - lowest_end >= MAX_PADDING);
+	return fde_parse(fde, &at_zero);
 }
 
-/* False if the index cannot answer: it lists no FDE at address 0, and none far from the text. */
-static NOINLINE bool search_index(struct fde *fde, unspool_addr pc, size_t *offset)
+static NOINLINE stop_t scan_section(struct fde *fde, const struct unspool_bytes *bytes,
+				    unspool_addr pc, bool *doubtful)
 {
-	const struct unspool_module *module = fde->section.module;
-	struct search_table table;
-	uint32_t place;
-
-	table.entries = module->index.start;
-	table.count = bytes_size(&module->index) / (2 * sizeof(uint32_t));
-	table.base = module->text.start;
-	table.encoding = DATAREL_SDATA4;
-	table.entry_shift = 3;
-	if (!table.count || pc - table.base > INDEX_MAX_OFFSET ||
-	    pc < table_field(NULL, &table, table.entries))
-		return false;
-
-	place = load_u32(table_search(NULL, &table, pc));
-	fde->section.bytes = place & INDEX_DEBUG_FRAME ? &module->debug_frame : &module->eh_frame;
-	*offset = place & INDEX_MAX_OFFSET;
-	return true;
-}
-
-static NOINLINE bool search_header(struct fde *fde, unspool_addr pc, size_t *offset)
-{
-	struct section *section = &fde->section;
-	const struct unspool_bytes *eh_frame = &section->module->eh_frame;
-	struct search_table table;
-	bool usable;
-
-	section->bytes = &section->module->eh_frame_hdr;
-	usable = open_header(section, &table);
-	if (usable)
-		*offset = (size_t)(table_field(section, &table, table_search(section, &table, pc)) -
-				   bytes_address(eh_frame, eh_frame->start));
-	section->bytes = eh_frame;
-	return usable;
+	fde_open(fde, fde->space, fde->section.module, bytes);
+	return scan(fde, pc, doubtful);
 }
 
 INTERNAL stop_t fde_find(struct fde *fde, const struct unspool_space *space,
 			 const struct unspool_module *module, unspool_addr pc, bool *doubtful)
 {
+	stop_t stop = UNSPOOL_STOP_NO_RULE, second;
 	size_t offset;
-	stop_t stop, second;
+	bool indexed, searched;
 
 	*doubtful = false;
 	fde_open(fde, space, module, &module->eh_frame);
-	if (search_index(fde, pc, &offset))
-		return try_fde(fde, offset, pc);
-
-	stop = search_header(fde, pc, &offset) ? try_fde(fde, offset, pc) : scan(fde, pc, doubtful);
-	if (!stop)
-		return 0;
-	fde_open(fde, space, module, &module->debug_frame);
-	second = scan(fde, pc, doubtful);
+	searched = indexed = search_index(fde, pc, &offset);
+	if (!indexed) {
+		searched = search_header(fde, pc, &offset);
+		fde->section.bytes = &module->eh_frame;
+	}
+	if (searched) {
+		stop = fde_parse(fde, &offset);
+		if (!stop && !fde_covers(fde, pc)) {
+			/* A header may put an empty FDE after a real one at the same address. */
+			searched = fde->size != 0;
+			stop = UNSPOOL_STOP_NO_RULE;
+		}
+	}
+	if (!searched)
+		stop = scan_section(fde, &module->eh_frame, pc, doubtful);
+	if (!stop || indexed)
+		return stop;
+	second = scan_section(fde, &module->debug_frame, pc, doubtful);
 	return second == UNSPOOL_STOP_NO_RULE ? stop : second;
 }
 
-INTERNAL NOINLINE stop_t dwarf_rule(const struct unspool_space *space,
-				    const struct unspool_module *module, unspool_addr pc,
-				    struct rule *rule)
+INTERNAL NOINLINE FLATTEN stop_t dwarf_rule(const struct unspool_space *space,
+					    const struct unspool_module *module, unspool_addr pc,
+					    struct rule *rule)
 {
 	struct fde fde;
 	bool doubtful;

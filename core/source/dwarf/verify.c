@@ -16,7 +16,7 @@ static bool is_found(const struct fde *fde)
 	struct fde found;
 	bool doubtful;
 
-	return !fde_find(&found, fde->section.space, fde->section.module, fde->start, &doubtful);
+	return !fde_find(&found, fde->space, fde->section.module, fde->start, &doubtful);
 }
 
 static stop_t verify_section(const struct unspool_space *space, const struct unspool_module *module,
