@@ -55,20 +55,24 @@ enum {
 
 /* Like the reader, it keeps its first error and carries on harmlessly. */
 struct machine {
+	unspool_addr stack[MAX_VALUES];
 	struct reader code;
 	const uint8_t *first;
-	unsigned depth;
-	stop_t stop;
-	unspool_addr stack[MAX_VALUES];
+	uint16_t operations;
+	uint8_t depth;
+	uint8_t stop;
+	uint8_t load_size; /* not zero: replace the top value by so many bytes from there */
+	uint8_t column;	   /* not COLUMN_NONE: add this register to the top value */
 };
 
-static void machine_fail(struct machine *m, stop_t why)
+static unspool_addr machine_fail(struct machine *m, stop_t why)
 {
 	if (!m->stop)
-		m->stop = why;
+		m->stop = (uint8_t)why;
+	return 0;
 }
 
-static void expr_push(struct machine *m, unspool_addr value)
+static void machine_push(struct machine *m, unspool_addr value)
 {
 	if (m->depth < MAX_VALUES)
 		m->stack[m->depth++] = value;
@@ -76,55 +80,44 @@ static void expr_push(struct machine *m, unspool_addr value)
 		machine_fail(m, UNSPOOL_STOP_EXPRESSION_DEPTH);
 }
 
-static unspool_addr expr_peek(struct machine *m, unsigned below_top)
+static unspool_addr machine_peek(struct machine *m, unsigned below_top)
 {
 	if (below_top < m->depth)
 		return m->stack[m->depth - 1 - below_top];
-	machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
-	return 0;
+	return machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
 }
 
-static unspool_addr expr_pop(struct machine *m)
+static unspool_addr machine_pop(struct machine *m)
 {
-	unspool_addr value = expr_peek(m, 0);
-
-	m->depth -= m->depth != 0;
-	return value;
+	return m->depth ? m->stack[--m->depth] : machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
 }
 
-/* Sinks the top value below the @count under it. */
-static void expr_sink(struct machine *m, unsigned count)
+/* All ones if @value is negative. Then (value ^ sign) - sign negates it. */
+static unspool_addr sign_of(unspool_addr value)
 {
-	unspool_addr top = expr_peek(m, 0), *slot;
-
-	expr_peek(m, count);
-	if (m->stop)
-		return;
-	for (slot = &m->stack[m->depth - 1]; count--; slot--) {
-		slot[0] = slot[-1];
-		slot[-1] = top;
-	}
-}
-
-static bool is_negative(unspool_addr value)
-{
-	return (signed_addr)value < 0;
+	return -(value >> (WORD_BITS - 1));
 }
 
 static unspool_addr magnitude(unspool_addr value)
 {
-	return is_negative(value) ? -value : value;
+	return (value ^ sign_of(value)) - sign_of(value);
 }
 
-static unspool_addr shift_right(unspool_addr value, unspool_addr count)
+static bool compare(uint8_t opcode, signed_addr a, signed_addr b)
 {
-	return count < WORD_BITS ? value >> count : 0;
+	enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+	static const uint8_t holds_if[] = {
+		EQUAL, EQUAL | GREATER, GREATER, LESS | EQUAL, LESS, LESS | GREATER,
+	};
+
+	return holds_if[opcode - DW_OP_eq] & LESS << ((a >= b) + (a > b));
 }
 
 /* Division and comparisons are signed, and the remainder is not. */
-static unspool_addr binary_operation(struct machine *m, uint8_t opcode)
+static unspool_addr binary_operation(struct machine *m, uint8_t opcode, unspool_addr a,
+				     unspool_addr b)
 {
-	unspool_addr b = expr_pop(m), a = expr_pop(m), result;
+	unspool_addr sign = opcode == DW_OP_shra ? sign_of(a) : 0;
 
 	switch (opcode) {
 	case DW_OP_and:
@@ -142,40 +135,26 @@ static unspool_addr binary_operation(struct machine *m, uint8_t opcode)
 	case DW_OP_shl:
 		return b < WORD_BITS ? a << b : 0;
 	case DW_OP_shr:
-		return shift_right(a, b);
 	case DW_OP_shra:
-		return is_negative(a) ? ~shift_right(~a, b) : shift_right(a, b);
-	case DW_OP_eq:
-		return a == b;
-	case DW_OP_ne:
-		return a != b;
-	case DW_OP_ge:
-		return (signed_addr)a >= (signed_addr)b;
-	case DW_OP_gt:
-		return (signed_addr)a > (signed_addr)b;
-	case DW_OP_le:
-		return (signed_addr)a <= (signed_addr)b;
-	case DW_OP_lt:
-		return (signed_addr)a < (signed_addr)b;
+		return (b < WORD_BITS ? (a ^ sign) >> b : 0) ^ sign;
 	case DW_OP_div:
-		if (!b)
-			break;
-		result = magnitude(a);
-		result = divide(&result, magnitude(b));
-		return is_negative(a ^ b) ? -result : result;
+		sign = sign_of(a ^ b);
+		a = magnitude(a);
+		b = magnitude(b);
+		/* fall through */
 	case DW_OP_mod:
 		if (!b)
-			break;
-		divide(&a, b);
-		return a;
+			return machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
+		b = divide(&a, b);
+		return opcode == DW_OP_mod ? a : (b ^ sign) - sign;
+	default:
+		return compare(opcode, (signed_addr)a, (signed_addr)b);
 	}
-	machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
-	return 0;
 }
 
-static void expr_branch(struct machine *m, bool taken)
+static void jump(struct machine *m, bool taken)
 {
-	unspool_addr distance = sign_extend(read_fixed(&m->code, 2), 16);
+	unspool_addr distance = read_sized(&m->code, 2, true);
 
 	if (!taken || !reader_ok(&m->code))
 		return;
@@ -184,103 +163,99 @@ static void expr_branch(struct machine *m, bool taken)
 	reader_take(&m->code, distance);
 }
 
-/* Leaves the address on the stack if it cannot be read. */
-static void dereference(struct machine *m, const struct unspool_cursor *cursor, uint8_t opcode)
+static unspool_addr dereference(struct machine *m, uint8_t opcode, unspool_addr address)
 {
-	unsigned size = opcode >= DW_OP_deref_size ? read_u8(&m->code) : UNSPOOL_ADDR_SIZE;
-	unspool_addr address = expr_pop(m), value = 0;
-
 	if (opcode == DW_OP_xderef || opcode == DW_OP_xderef_size)
-		expr_pop(m); /* the address space, of which there is one */
-	if (!size || size > UNSPOOL_ADDR_SIZE)
+		machine_pop(m); /* the address space, of which there is one */
+	m->load_size = opcode >= DW_OP_deref_size ? read_u8(&m->code) : UNSPOOL_ADDR_SIZE;
+	if (m->load_size - 1U >= UNSPOOL_ADDR_SIZE)
 		machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
-	if (!m->stop && !unspool_read(cursor->space, address, &value, size))
-		machine_fail(m, UNSPOOL_STOP_BAD_READ);
-	expr_push(m, m->stop ? address : value);
+	return address;
 }
 
 /* DW_OP_reg names a place and is out of place in CFI, but is found there, meaning its value. */
-static void push_register(struct machine *m, const struct unspool_cursor *cursor, uint8_t opcode)
+static unspool_addr register_offset(struct machine *m, uint8_t opcode)
 {
-	bool has_offset = opcode >= DW_OP_breg0 && opcode != DW_OP_regx;
-	unspool_addr reg = opcode >= DW_OP_regx ? read_uleb(&m->code) : (opcode - DW_OP_reg0) & 31U;
-	unspool_addr value = 0;
-
-	if (!gate_column(cursor, &cursor->regs, column_of(reg), &value))
+	m->column = (uint8_t)column_of(opcode >= DW_OP_regx ? read_uleb(&m->code)
+							    : (opcode - DW_OP_reg0) & 31U);
+	if (m->column == COLUMN_NONE)
 		machine_fail(m, UNSPOOL_STOP_LOST_REGISTER);
-	expr_push(m, has_offset ? value + read_sleb(&m->code) : value);
+	return opcode >= DW_OP_breg0 && opcode != DW_OP_regx ? read_sleb(&m->code) : 0;
 }
 
-static unspool_addr read_constant(struct reader *code, uint8_t opcode)
+/* Pushes all but the last of the values that swap and rot leave. */
+static unspool_addr rotate(struct machine *m, uint8_t opcode, unspool_addr top)
 {
-	unsigned size = 1U << (opcode - DW_OP_const1u) / 2;
-	unspool_addr value = read_fixed(code, size);
+	unspool_addr second = machine_pop(m);
 
-	return opcode & 1 ? sign_extend(value, 8 * size) : value;
-}
+	if (opcode == DW_OP_rot) {
+		unspool_addr third = machine_pop(m);
 
-/* The operations that end by pushing one value. */
-static unspool_addr expr_compute(struct machine *m, const struct unspool_cursor *cursor,
-				 uint8_t opcode)
-{
-	if (opcode >= DW_OP_lit0 && opcode < DW_OP_reg0)
-		return opcode - (unspool_addr)DW_OP_lit0;
-	if (opcode >= DW_OP_const1u && opcode <= DW_OP_const8s)
-		return read_constant(&m->code, opcode);
-
-	switch (opcode) {
-	case DW_OP_addr:
-		return read_fixed(&m->code, UNSPOOL_ADDR_SIZE) + cursor->module->bias;
-	case DW_OP_constu:
-	case DW_OP_consts:
-		return read_leb(&m->code, opcode == DW_OP_consts);
-	case DW_OP_dup:
-		return expr_peek(m, 0);
-	case DW_OP_over:
-		return expr_peek(m, 1);
-	case DW_OP_pick:
-		return expr_peek(m, read_u8(&m->code));
-	case DW_OP_abs:
-		return magnitude(expr_pop(m));
-	case DW_OP_neg:
-		return -expr_pop(m);
-	case DW_OP_not:
-		return ~expr_pop(m);
-	case DW_OP_plus_uconst:
-		return expr_pop(m) + read_uleb(&m->code);
-	default:
-		return binary_operation(m, opcode);
+		machine_push(m, top);
+		top = third;
 	}
+	machine_push(m, top);
+	return second;
 }
 
-static void expr_operate(struct machine *m, const struct unspool_cursor *cursor, uint8_t opcode)
+/* The result of an operation that has taken @top from the stack. */
+static unspool_addr consume(struct machine *m, uint8_t opcode, unspool_addr top)
 {
 	switch (opcode) {
-	case DW_OP_nop:
-		break;
-	case DW_OP_drop:
-		expr_pop(m);
-		break;
+	case DW_OP_abs:
+		return magnitude(top);
+	case DW_OP_neg:
+		return -top;
+	case DW_OP_not:
+		return ~top;
+	case DW_OP_plus_uconst:
+		return top + read_uleb(&m->code);
 	case DW_OP_swap:
 	case DW_OP_rot:
-		expr_sink(m, opcode == DW_OP_swap ? 1 : 2);
-		break;
-	case DW_OP_skip:
-	case DW_OP_bra:
-		expr_branch(m, opcode == DW_OP_skip || expr_pop(m));
-		break;
-	case DW_OP_deref:
-	case DW_OP_deref_size:
-	case DW_OP_xderef:
-	case DW_OP_xderef_size:
-		dereference(m, cursor, opcode);
-		break;
+		return rotate(m, opcode, top);
 	default:
-		if ((opcode >= DW_OP_reg0 && opcode <= DW_OP_regx) || opcode == DW_OP_bregx)
-			push_register(m, cursor, opcode);
-		else
-			expr_push(m, expr_compute(m, cursor, opcode));
+		if (opcode >= DW_OP_and && opcode <= DW_OP_ne)
+			return binary_operation(m, opcode, machine_pop(m), top);
+		return dereference(m, opcode, top);
 	}
+}
+
+/* The result of an operation that ends by pushing one. */
+static unspool_addr produce(struct machine *m, uint8_t opcode, unspool_addr bias)
+{
+	if (opcode == DW_OP_addr)
+		return read_fixed(&m->code, UNSPOOL_ADDR_SIZE) + bias;
+	if (opcode >= DW_OP_const1u && opcode <= DW_OP_const8s)
+		return read_sized(&m->code, 1U << (opcode - DW_OP_const1u) / 2, opcode & 1);
+	if (opcode == DW_OP_constu || opcode == DW_OP_consts)
+		return read_leb(&m->code, opcode & 1);
+	if (opcode >= DW_OP_dup && opcode <= DW_OP_pick)
+		return machine_peek(m, opcode == DW_OP_pick ? read_u8(&m->code) : opcode == DW_OP_over);
+	if (opcode >= DW_OP_lit0 && opcode < DW_OP_reg0)
+		return opcode - (unspool_addr)DW_OP_lit0;
+	if ((opcode >= DW_OP_reg0 && opcode <= DW_OP_regx) || opcode == DW_OP_bregx)
+		return register_offset(m, opcode);
+	if (opcode < DW_OP_deref || opcode == DW_OP_deref + 1 || opcode > DW_OP_xderef_size ||
+	    (opcode > DW_OP_regx && opcode < DW_OP_deref_size))
+		return machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
+	return consume(m, opcode, machine_pop(m));
+}
+
+/* Reads of the target are left to the caller, which keeps the deepest call chain short. */
+static NOINLINE void operate(struct machine *m, unspool_addr bias)
+{
+	uint8_t opcode = read_u8(&m->code);
+
+	m->load_size = 0;
+	m->column = COLUMN_NONE;
+	if (m->operations++ == MAX_OPERATIONS)
+		machine_fail(m, UNSPOOL_STOP_EXPRESSION_STEPS);
+	if (opcode == DW_OP_drop)
+		machine_pop(m);
+	else if (opcode == DW_OP_skip || opcode == DW_OP_bra)
+		jump(m, opcode == DW_OP_skip || machine_pop(m));
+	else if (opcode != DW_OP_nop)
+		machine_push(m, produce(m, opcode, bias));
 }
 
 INTERNAL NOINLINE stop_t evaluate(const struct unspool_cursor *cursor, const struct rule *rule,
@@ -288,19 +263,30 @@ INTERNAL NOINLINE stop_t evaluate(const struct unspool_cursor *cursor, const str
 {
 	struct machine m;
 
-	reader_open(&m.code, rule->table, (size_t)offset);
-	offset = read_uleb(&m.code);
-	reader_split(&m.code, offset, &m.code);
-	m.first = m.code.at;
 	m.stack[0] = *value;
 	m.depth = seeded;
-	m.stop = 0;
+	m.operations = m.stop = 0;
+	reader_open(&m.code, rule->table, (size_t)offset);
+	reader_split(&m.code, read_uleb(&m.code), &m.code);
+	m.first = m.code.at;
 
-	for (unsigned budget = MAX_OPERATIONS; !m.stop && reader_left(&m.code); budget--) {
-		if (!budget)
-			return UNSPOOL_STOP_EXPRESSION_STEPS;
-		expr_operate(&m, cursor, read_u8(&m.code));
+	while (reader_left(&m.code)) {
+		operate(&m, cursor->module->bias);
+		if (m.stop)
+			break;
+		*value = 0;
+		if (m.load_size) {
+			if (!unspool_read(cursor->space, m.stack[m.depth - 1], value, m.load_size)) {
+				m.stop = UNSPOOL_STOP_BAD_READ;
+				break;
+			}
+			m.stack[m.depth - 1] = *value;
+		} else if (m.column != COLUMN_NONE) {
+			if (!gate_column(cursor, &cursor->regs, m.column, value))
+				return UNSPOOL_STOP_LOST_REGISTER;
+			m.stack[m.depth - 1] += *value;
+		}
 	}
-	*value = expr_pop(&m);
+	*value = machine_pop(&m);
 	return reader_ok(&m.code) ? m.stop : UNSPOOL_STOP_BAD_EXPRESSION;
 }
