@@ -105,7 +105,11 @@ static unspool_addr magnitude(unspool_addr value)
 
 static bool compare(uint8_t opcode, signed_addr a, signed_addr b)
 {
-	enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+	enum {
+		LESS = 1,
+		EQUAL = 2,
+		GREATER = 4
+	};
 	static const uint8_t holds_if[] = {
 		EQUAL, EQUAL | GREATER, GREATER, LESS | EQUAL, LESS, LESS | GREATER,
 	};
@@ -230,7 +234,8 @@ static unspool_addr produce(struct machine *m, uint8_t opcode, unspool_addr bias
 	if (opcode == DW_OP_constu || opcode == DW_OP_consts)
 		return read_leb(&m->code, opcode & 1);
 	if (opcode >= DW_OP_dup && opcode <= DW_OP_pick)
-		return machine_peek(m, opcode == DW_OP_pick ? read_u8(&m->code) : opcode == DW_OP_over);
+		return machine_peek(m, opcode == DW_OP_pick ? read_u8(&m->code)
+							    : opcode == DW_OP_over);
 	if (opcode >= DW_OP_lit0 && opcode < DW_OP_reg0)
 		return opcode - (unspool_addr)DW_OP_lit0;
 	if ((opcode >= DW_OP_reg0 && opcode <= DW_OP_regx) || opcode == DW_OP_bregx)
@@ -276,7 +281,8 @@ INTERNAL NOINLINE stop_t evaluate(const struct unspool_cursor *cursor, const str
 			break;
 		*value = 0;
 		if (m.load_size) {
-			if (!unspool_read(cursor->space, m.stack[m.depth - 1], value, m.load_size)) {
+			if (!unspool_read(cursor->space, m.stack[m.depth - 1], value,
+					  m.load_size)) {
 				m.stop = UNSPOOL_STOP_BAD_READ;
 				break;
 			}

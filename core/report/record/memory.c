@@ -21,17 +21,20 @@ static bool memory_word(const struct unspool_space *space, unspool_addr address,
 static bool find_piece(const struct unspool_space *space, unspool_addr address,
 		       struct stack_piece *piece)
 {
-	struct unspool_stack stack;
-	enum memory memory = find_memory(space, address, &stack);
+	struct unspool_stack scratch;
+	const struct unspool_stack *stack = find_stack(space, address, &scratch);
+	const struct unspool_range *range = stack ? &stack->range : find_readable(space, address);
 
-	piece->declared = memory == MEMORY_STACK;
-	piece->bottom = stack.range.start;
+	if (!range)
+		return false;
+	piece->declared = stack != NULL;
+	piece->bottom = range->start;
 	piece->left.start = address & ~(WORD_SIZE - 1);
 	if (piece->left.start < piece->bottom)
 		piece->left.start += WORD_SIZE;
-	piece->left.end = stack.range.end;
+	piece->left.end = range->end;
 	piece->begun = false;
-	return memory != MEMORY_NONE;
+	return true;
 }
 
 /* After an overflow SP is below its stack. */
