@@ -103,7 +103,7 @@ static unspool_addr magnitude(unspool_addr value)
 	return (value ^ sign_of(value)) - sign_of(value);
 }
 
-static bool compare(uint8_t opcode, signed_addr a, signed_addr b)
+static bool machine_compare(uint8_t opcode, signed_addr a, signed_addr b)
 {
 	enum {
 		LESS = 1,
@@ -152,11 +152,11 @@ static unspool_addr binary_operation(struct machine *m, uint8_t opcode, unspool_
 		b = divide(&a, b);
 		return opcode == DW_OP_mod ? a : (b ^ sign) - sign;
 	default:
-		return compare(opcode, (signed_addr)a, (signed_addr)b);
+		return machine_compare(opcode, (signed_addr)a, (signed_addr)b);
 	}
 }
 
-static void jump(struct machine *m, bool taken)
+static void machine_jump(struct machine *m, bool taken)
 {
 	unspool_addr distance = read_sized(&m->code, 2, true);
 
@@ -167,7 +167,7 @@ static void jump(struct machine *m, bool taken)
 	reader_take(&m->code, distance);
 }
 
-static unspool_addr dereference(struct machine *m, uint8_t opcode, unspool_addr address)
+static unspool_addr machine_dereference(struct machine *m, uint8_t opcode, unspool_addr address)
 {
 	if (opcode == DW_OP_xderef || opcode == DW_OP_xderef_size)
 		machine_pop(m); /* the address space, of which there is one */
@@ -178,7 +178,7 @@ static unspool_addr dereference(struct machine *m, uint8_t opcode, unspool_addr 
 }
 
 /* DW_OP_reg names a place and is out of place in CFI, but is found there, meaning its value. */
-static unspool_addr register_offset(struct machine *m, uint8_t opcode)
+static unspool_addr machine_register_offset(struct machine *m, uint8_t opcode)
 {
 	m->column = (uint8_t)column_of(opcode >= DW_OP_regx ? read_uleb(&m->code)
 							    : (opcode - DW_OP_reg0) & 31U);
@@ -188,7 +188,7 @@ static unspool_addr register_offset(struct machine *m, uint8_t opcode)
 }
 
 /* Pushes all but the last of the values that swap and rot leave. */
-static unspool_addr rotate(struct machine *m, uint8_t opcode, unspool_addr top)
+static unspool_addr machine_rotate(struct machine *m, uint8_t opcode, unspool_addr top)
 {
 	unspool_addr second = machine_pop(m);
 
@@ -203,7 +203,7 @@ static unspool_addr rotate(struct machine *m, uint8_t opcode, unspool_addr top)
 }
 
 /* The result of an operation that has taken @top from the stack. */
-static unspool_addr consume(struct machine *m, uint8_t opcode, unspool_addr top)
+static unspool_addr machine_consume(struct machine *m, uint8_t opcode, unspool_addr top)
 {
 	switch (opcode) {
 	case DW_OP_abs:
@@ -216,16 +216,16 @@ static unspool_addr consume(struct machine *m, uint8_t opcode, unspool_addr top)
 		return top + read_uleb(&m->code);
 	case DW_OP_swap:
 	case DW_OP_rot:
-		return rotate(m, opcode, top);
+		return machine_rotate(m, opcode, top);
 	default:
 		if (opcode >= DW_OP_and && opcode <= DW_OP_ne)
 			return binary_operation(m, opcode, machine_pop(m), top);
-		return dereference(m, opcode, top);
+		return machine_dereference(m, opcode, top);
 	}
 }
 
 /* The result of an operation that ends by pushing one. */
-static unspool_addr produce(struct machine *m, uint8_t opcode, unspool_addr bias)
+static unspool_addr machine_produce(struct machine *m, uint8_t opcode, unspool_addr bias)
 {
 	if (opcode == DW_OP_addr)
 		return read_fixed(&m->code, UNSPOOL_ADDR_SIZE) + bias;
@@ -239,15 +239,15 @@ static unspool_addr produce(struct machine *m, uint8_t opcode, unspool_addr bias
 	if (opcode >= DW_OP_lit0 && opcode < DW_OP_reg0)
 		return opcode - (unspool_addr)DW_OP_lit0;
 	if ((opcode >= DW_OP_reg0 && opcode <= DW_OP_regx) || opcode == DW_OP_bregx)
-		return register_offset(m, opcode);
+		return machine_register_offset(m, opcode);
 	if (opcode < DW_OP_deref || opcode == DW_OP_deref + 1 || opcode > DW_OP_xderef_size ||
 	    (opcode > DW_OP_regx && opcode < DW_OP_deref_size))
 		return machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
-	return consume(m, opcode, machine_pop(m));
+	return machine_consume(m, opcode, machine_pop(m));
 }
 
 /* Reads of the target are left to the caller, which keeps the deepest call chain short. */
-static NOINLINE void operate(struct machine *m, unspool_addr bias)
+static NOINLINE void machine_operate(struct machine *m, unspool_addr bias)
 {
 	uint8_t opcode = read_u8(&m->code);
 
@@ -258,9 +258,9 @@ static NOINLINE void operate(struct machine *m, unspool_addr bias)
 	if (opcode == DW_OP_drop)
 		machine_pop(m);
 	else if (opcode == DW_OP_skip || opcode == DW_OP_bra)
-		jump(m, opcode == DW_OP_skip || machine_pop(m));
+		machine_jump(m, opcode == DW_OP_skip || machine_pop(m));
 	else if (opcode != DW_OP_nop)
-		machine_push(m, produce(m, opcode, bias));
+		machine_push(m, machine_produce(m, opcode, bias));
 }
 
 INTERNAL NOINLINE stop_t evaluate(const struct unspool_cursor *cursor, const struct rule *rule,
@@ -276,7 +276,7 @@ INTERNAL NOINLINE stop_t evaluate(const struct unspool_cursor *cursor, const str
 	m.first = m.code.at;
 
 	while (reader_left(&m.code)) {
-		operate(&m, cursor->module->bias);
+		machine_operate(&m, cursor->module->bias);
 		if (m.stop)
 			break;
 		*value = 0;

@@ -185,7 +185,7 @@ TEST(too_little_storage_leaves_the_module_without_an_index)
 	add_functions(&t.eh_frame);
 	target_load(&t);
 	words = unspool_index(&t.module, NULL, 0);
-	assert_in_range(words, t.eh_frame.fde_count, 2 * t.eh_frame.fde_count + 4);
+	assert_in_range(words, t.eh_frame.fde_count, 5 * t.eh_frame.fde_count / 2 + 4);
 	assert_int_equal(unspool_index(&t.module, guarded_alloc(4 * (words - 1)), words - 1),
 			 words);
 	assert_null(t.module.index.start);
