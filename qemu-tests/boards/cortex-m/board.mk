@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: MIT
+# The Cortex-M boards differ in their memory map and their processor, and share all else.
+# "direct" images load .debug_frame, unless they have the word "exidx".
+
+# $(call arm_library,BOARD,FILE): the toolchain's prebuilt one. It serves clang too.
+arm_library = $(shell $($1.gcc) $($1.cflags) -print-file-name=$2)
+
+# $(eval $(call cortex_m_qemu,BOARD,FOLDER,C LIBRARY)). With -icount, SysTick can count instructions.
+define cortex_m_qemu
+$1.qemu := qemu-system-arm -M $1 -serial null -chardev stdio,id=console \
+	-semihosting-config enable=on,chardev=console -icount shift=10,sleep=off
+$1.dirs := $2 cortex-m
+$1.libs = $$(call arm_library,$1,$3) $$(call arm_library,$1,libgcc.a)
+$1.test_cflags := -fshort-enums
+$1.gcc.ldflags := --no-warn-rwx-segments
+$1.exidx.cflags := -funwind-tables
+$1.exidx.library_cflags := -funwind-tables
+$1.exidx.ldflags := -Lqemu-tests/boards/cortex-m/exidx
+$1.direct.min_sure := 99
+$1.asis.min_sure := 99
+$1.demo := gcc-Os-direct
+$1.long_images := $(foreach c,$(COMPILERS),$(foreach o,O2 Os,$(foreach t,direct exidx-direct,$c-$o-$t)))
+endef
+
+$(eval $(call cortex_m_qemu,microbit,microbit,libc_nano.a))
+$(eval $(call cortex_m_qemu,mps2-an385,mps2-an385,libc.a))
+$(eval $(call cortex_m_qemu,mps2-an386,mps2-an385,libc.a))
+$(eval $(call cortex_m_qemu,mps2-an505,mps2-an505,libc_nano.a))

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+ENTRY(reset)
+
+SECTIONS
+{
+	.text : {
+		KEEP(*(.vectors))
+		*(.text .text.*)
+	} > FLASH
+
+	.rodata : {
+		*(.rodata .rodata.*)
+		INCLUDE kernel.ld
+		INCLUDE unspool-debug-frame.ld
+	} > FLASH
+
+	INCLUDE unspool-flash.ld
+
+	.data : ALIGN(4) {
+		data_start = .;
+		*(.data .data.*)
+		. = ALIGN(4);
+		data_end = .;
+	} > RAM AT > FLASH
+	data_image = LOADADDR(.data);
+
+	.bss (NOLOAD) : ALIGN(4) {
+		bss_start = .;
+		*(.bss .bss.*)
+		. = ALIGN(4);
+		bss_end = .;
+	} > RAM AT > RAM
+
+	/* The last KiB of RAM, so that every build has it in the same place. */
+	.noinit ORIGIN(RAM) + LENGTH(RAM) - 1K (NOLOAD) : {
+		*(.noinit.unspool)
+		*(.noinit)
+	} > RAM :NONE
+}
