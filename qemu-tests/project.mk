@@ -47,10 +47,11 @@ qemu_pack.packed :=
 qemu_is_packed = $(call qemu_has,asis packed,$1)
 QEMU_TABLE_SIZE := 40960
 
-qemu_ldflags = $(if $(call qemu_is_packed,$2),-Lqemu-tests/runtime/packed) \
+qemu_ldflags = $(call qemu_option,$1,$2,ldflags) \
+	$(if $(call qemu_is_packed,$2),-Lqemu-tests/runtime/packed) \
 	$(addprefix -L,$(call qemu_dirs,$1) qemu-tests/kernel port/ld) \
 	-T$(firstword $(call qemu_files,$1,link.ld)) --gc-sections --build-id=sha1 -z noexecstack \
-	$($1.test_ldflags) $(call qemu_option,$1,$2,ldflags)
+	$($1.test_ldflags)
 qemu_link.clang = ld.lld$(LLVM) $(qemu_ldflags)
 qemu_link.gcc = $($1.gcc) $(qemu_cflags) $(call qemu_lto,$2) -nostdlib \
 	$(addprefix -Xlinker ,$(qemu_ldflags))

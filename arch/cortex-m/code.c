@@ -56,17 +56,17 @@ static bool leave_by_table(struct model *m, bool at_call, struct rule *rule)
 {
 	const struct unspool_space *space = m->cursor->space;
 	const struct unspool_module *module = unspool_find_module(space, m->at);
-	unspool_addr *value = rule->caller.value;
+	unspool_addr *value = rule->caller.value, cfa;
 	unsigned column;
 
 	if (!module || source_rule(space, module, m->at, !at_call, rule) || !is_plain_rule(rule))
 		return false;
 	if (at_call && !has_column(&rule->caller, rule->return_column))
 		return false;
-	model_add(m, REG_SP, rule->cfa_column, rule->cfa_offset);
+	cfa = m->value[rule->cfa_column] + rule->cfa_offset;
 	for_each_column(column, rule->caller.held) {
 		if (column_how(&rule->caller, column) == HOW_OFFSET)
-			value[column] = model_slot_origin(m, m->value[REG_SP] + value[column]);
+			value[column] = model_slot_origin(m, cfa + value[column]);
 		else
 			value[column] =
 				value[column] < REG_PC ? m->origin[value[column]] : ORIGIN_UNKNOWN;
@@ -74,6 +74,7 @@ static bool leave_by_table(struct model *m, bool at_call, struct rule *rule)
 	for_each_column(column, rule->caller.held)
 		if (column < REG_PC || column == rule->return_column)
 			m->origin[column == rule->return_column ? REG_LR : column] = value[column];
+	model_set(m, REG_SP, cfa, 1U << rule->cfa_column);
 	return true;
 }
 

@@ -46,6 +46,7 @@ void unspool_fault(struct unspool_exception *exception, uint32_t main_limit)
 {
 	uint32_t limit = find_stack(exception, main_limit);
 	uint32_t frame = exception->exc_return & EXC_RETURN_SPSEL ? exception->psp : exception->msp;
+	bool at_limit = frame == limit && limit && HAS_STACK_LIMITS;
 	struct unspool_cause cause;
 	struct unspool_regs regs;
 	bool stacked;
@@ -58,7 +59,7 @@ void unspool_fault(struct unspool_exception *exception, uint32_t main_limit)
 		__asm__ __volatile__("dsb\n\tisb" ::: "memory");
 	}
 	/* A frame that would cross the stack limit is not written, and SP stops at the limit. */
-	if (HAS_STACK_LIMITS && limit && frame == limit) {
+	if (at_limit) {
 		unspool_regs_from_exception(&regs, &unspool_port.space, exception);
 		unspool_regs_set(&regs, UNSPOOL_REG_SP, frame);
 		lose_frame(&regs);

@@ -26,3 +26,6 @@ $(eval $(call cortex_m_qemu,microbit,microbit,libc_nano.a))
 $(eval $(call cortex_m_qemu,mps2-an385,mps2-an385,libc.a))
 $(eval $(call cortex_m_qemu,mps2-an386,mps2-an385,libc.a))
 $(eval $(call cortex_m_qemu,mps2-an505,mps2-an505,libc_nano.a))
+microbit.qemu += -global nrf51-soc.sram-size=32768
+
+mps2-an385.images := gcc-O2-direct

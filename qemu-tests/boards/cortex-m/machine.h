@@ -30,7 +30,6 @@ extern const struct unspool_stack board_stacks[1];
 #define BOARD_TEXT_UNITS	(IS_MAINLINE ? 0x10000 : 0x8000)
 #define BOARD_INSTRUCTION_ALIGN 2
 
-#define BOARD_NULL_FAULTS      1
 #define BOARD_HAS_LIBC	       1
 #define BOARD_HAS_TAIL_CALLS   IS_MAINLINE
 #define BOARD_INTERRUPT_LEVELS 3
