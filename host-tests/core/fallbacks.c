@@ -68,6 +68,50 @@ TEST(an_array_ends_before_the_first_guess)
 	assert_int_equal(end.why, UNSPOOL_STOP_UNSURE);
 }
 
+TEST(a_kernel_with_no_cfi_at_all_is_walked_to_its_entry_function)
+{
+	static const struct unspool_range entry = { FN(4), FN(5) };
+
+	mixed_stack();
+	t.eh_frame.size = 0;
+	t.module.frame_pointers = true;
+	unspool_regs_set(&t.regs, RBP, SP);
+	poke(SP + 0x80, 0);
+	walk_from_call(IN(1));
+	assert_trace(&t, UNSPOOL_STOP_BAD_FRAME_POINTER, IN(1), IN(2), IN(3), IN(4));
+	t.space.entries = &entry;
+	t.space.entry_count = 1;
+	walk_from_call(IN(1));
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, IN(1), IN(2), IN(3), IN(4));
+	assert_true(t.frames[3].sure);
+}
+
+TEST(a_register_that_points_to_no_frame_record_is_not_followed)
+{
+	static const unspool_addr values[] = {
+		SP + 0x44, SP - 0x40, NOWHERE, OTHER_STACK, TARGET_STACK_TOP, SP + 0x100, 1, -8UL,
+	};
+
+	call_ends_at(IN_ROOT);
+	poke(SP + 0x44, 0, IN_ROOT);
+	poke(SP - 0x40, 0, IN_ROOT);
+	poke(OTHER_STACK, 0, IN_ROOT);
+	poke(TARGET_STACK_TOP, 0, IN_ROOT);
+	poke(SP + 0x100, 0, NOWHERE);
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(values); i++) {
+		t.module.frame_pointers = i & 1;
+		unspool_regs_set(&t.regs, RBP, values[i / 2]);
+		walk_from_call(IN(2));
+		if (t.end.why == UNSPOOL_STOP_COMPLETE ||
+		    (t.count > 1 && t.frames[1].pc != NOWHERE))
+			fail_msg("%lx: %zu frames, %s", values[i / 2], t.count,
+				 unspool_stop_name(t.end.why));
+	}
+	unspool_regs_set(&t.regs, RBP, NOWHERE);
+	walk_from_call(IN(2));
+	assert_end(UNSPOOL_STOP_BAD_FRAME_POINTER, NOWHERE);
+}
+
 TEST(a_hole_in_the_tables_is_shown_and_named)
 {
 	function(1, "");

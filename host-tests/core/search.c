@@ -158,6 +158,25 @@ TEST(an_unsorted_header_never_gives_the_rule_of_another_function)
 	}
 }
 
+TEST(an_empty_fde_does_not_hide_the_function_at_its_address)
+{
+	for (unsigned i = 0; i < 6; i++) {
+		reset();
+		if (i & 1)
+			cfi_fde(&t.eh_frame, FN(1), 0);
+		function(1, "def_cfa_offset 24");
+		if (!(i & 1))
+			cfi_fde(&t.eh_frame, FN(1), 0);
+		if (i / 2 == 1)
+			add_index();
+		if (i / 2 == 2)
+			add_header("datarel sdata4");
+		if (frame_size_at(IN(1)) != 24)
+			fail_msg("search %u, with the empty one %s", i / 2,
+				 i & 1 ? "first" : "last");
+	}
+}
+
 TEST(an_index_finds_every_function_in_either_section)
 {
 	for (unsigned i = 0; i < 2; i++) {
@@ -205,6 +224,17 @@ static void add_dead_functions(bool live_at_zero)
 		cfi_fde(&t.debug_frame, 0, FN_SIZE);
 		cfi_emit(&t.debug_frame, "def_cfa_offset 32");
 	}
+}
+
+TEST(a_function_discarded_to_address_minus_one_covers_nothing_in_a_relocated_image)
+{
+	t.module.bias = TARGET_CODE;
+	cie(&t.debug_frame);
+	cfi_fde(&t.debug_frame, -1, 3 * FN_SIZE);
+	cfi_emit(&t.debug_frame, "def_cfa_offset 800");
+	cfi_fde(&t.debug_frame, FN_SIZE, FN_SIZE);
+	assert_int_equal(frame_size_at(IN(1)), 8);
+	assert_int_equal(frame_size_at(IN(2)), NO_FRAME);
 }
 
 TEST(a_discarded_function_does_not_cover_live_code)

@@ -236,3 +236,31 @@ TEST(a_walk_stops_at_user_mode_unless_the_space_describes_it)
 	walk_from_call(IN(1));
 	assert_trace(&t, UNSPOOL_STOP_COMPLETE, IN(1), IN_ROOT);
 }
+
+TEST(a_walk_that_starts_in_user_mode_does_not_trust_its_registers)
+{
+	chain(2);
+	unspool_regs_set(&t.regs, UNSPOOL_REG_CS, USER_CS);
+	walk_from_trap(IN(0));
+	assert_in_range(t.count, 0, 1);
+	assert_int_equal(t.end.why, UNSPOOL_STOP_USER_MODE);
+}
+
+static bool read_after_another_walk(void *context, unspool_addr address, void *to, size_t size)
+{
+	struct unspool_options options = { .regs = &t.regs, .skip = 1 };
+	struct unspool_space space = t.space;
+	unspool_addr pcs[4];
+
+	space.read = NULL;
+	assert_int_equal(unspool_backtrace(&space, pcs, 4, &options, NULL), 3);
+	return target_read(context, address, to, size);
+}
+
+TEST(a_walk_may_be_interrupted_by_another)
+{
+	t.space.read = read_after_another_walk;
+	chain(3);
+	target_walk(&t);
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, IN(0), IN(1), IN(2), IN_ROOT);
+}

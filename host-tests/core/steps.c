@@ -92,6 +92,28 @@ TEST(a_return_address_may_be_in_a_register_with_sp_unchanged)
 	assert_true(t.frames[2].sure);
 }
 
+TEST(a_return_address_with_no_rule_is_neither_the_end_nor_a_loop)
+{
+	cfi_cie(&t.eh_frame);
+	function(1, "def_cfa rsp 16");
+	function(2, "def_cfa rsp 16; same_value rip");
+	for (unsigned n = 1; n <= 2; n++) {
+		walk_from_call(IN(n));
+		assert_trace(&t, UNSPOOL_STOP_NO_RETURN_ADDRESS, IN(n));
+	}
+}
+
+TEST(a_trace_is_complete_at_the_top_of_its_stack)
+{
+	function(1, "");
+	function(2, "def_cfa_offset 16");
+	poke(TARGET_STACK_TOP - 8, IN(2), IN(9), IN(9));
+	target_start(&t, IN(1), TARGET_STACK_TOP - 8, false);
+	target_walk(&t);
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, IN(1), IN(2));
+	assert_string_equal(t.frames[1].stack, "main");
+}
+
 TEST(a_zero_return_address_is_the_end_only_at_the_top_of_the_stack)
 {
 	function(1, "def_cfa_offset 16");
