@@ -31,6 +31,7 @@ $(error unspool: "$(strip $(unspool_cc))" builds for none of x86_64, AArch64, RI
 	include unspool.mk after CC and CFLAGS are set)
 endif
 
+unspool_compiler := $(if $(call unspool_defines,__clang__),clang,gcc)
 unspool_is_microcontroller := $(findstring __SIZEOF_POINTER__ 4,$(unspool_macros))
 UNSPOOL_TABLES ?= $(if $(unspool_is_microcontroller),packed,eh_frame)
 unspool_uses = $(filter $1,$(UNSPOOL_TABLES))
@@ -44,7 +45,7 @@ endif
 unspool_includes := $(foreach d,core arch/$(UNSPOOL_ARCH) port,-I$(UNSPOOL_DIR)/$d/include)
 
 # GNU ld for RISC-V crashes on the DWARF 5 of clang.
-unspool_debug := $(if $(and $(call unspool_defines,__clang__),$(filter riscv,$(UNSPOOL_ARCH))),-gdwarf-4,-g)
+unspool_debug := $(if $(filter riscv-clang,$(UNSPOOL_ARCH)-$(unspool_compiler)),-gdwarf-4,-g)
 UNSPOOL_CFLAGS := $(unspool_includes) \
 	$(if $(call unspool_uses,packed debug_frame none),$(unspool_debug)) \
 	$(if $(call unspool_uses,eh_frame exidx),-fasynchronous-unwind-tables)
@@ -57,7 +58,8 @@ unspool_options := $(if $(UNSPOOL_CONFIG), \
 	$(if $(call unspool_uses,exidx),,-DCONFIG_UNSPOOL_EHABI=0) \
 	$(if $(call unspool_uses,packed),,-DCONFIG_UNSPOOL_PACKED=0)))
 
-unspool_added := $(call unspool_flags,all) $(call unspool_flags,$(UNSPOOL_ARCH))
+unspool_added := $(call unspool_flags,all) $(call unspool_flags,$(UNSPOOL_ARCH)) \
+	$(call unspool_flags,$(UNSPOOL_ARCH)-$(unspool_compiler))
 unspool_compile = $(strip $(unspool_cc) $(UNSPOOL_CFLAGS) $(unspool_options) $(unspool_added) \
 	$(UNSPOOL_LIBRARY_CFLAGS))
 
@@ -66,12 +68,16 @@ unspool_sources := $(wildcard $(addprefix $(UNSPOOL_DIR)/, \
 UNSPOOL_OBJECTS := $(unspool_sources:$(UNSPOOL_DIR)/%=$(UNSPOOL_BUILD)/%.o)
 UNSPOOL_LIB := $(UNSPOOL_BUILD)/libunspool.a
 
+# In an archive, these would lose to the weak handlers of a vendor's start-up file.
+unspool_handlers := $(if $(filter-out 0 n,$(UNSPOOL_CMSIS)),$(UNSPOOL_BUILD)/arch/cortex-m/cmsis/handlers.c.o)
+unspool_inputs := $(unspool_handlers) $(UNSPOOL_LIB)
+
 unspool_quote = '$(subst ','\'',$1)'
 
 $(UNSPOOL_LIB): $(UNSPOOL_OBJECTS)
 	rm -f $@ && $(UNSPOOL_AR) rcs $@ $^
 
-$(UNSPOOL_OBJECTS): $(UNSPOOL_BUILD)/%.o: $(UNSPOOL_DIR)/% $(UNSPOOL_BUILD)/command
+$(UNSPOOL_OBJECTS) $(unspool_handlers): $(UNSPOOL_BUILD)/%.o: $(UNSPOOL_DIR)/% $(UNSPOOL_BUILD)/command
 	@mkdir -p $(@D)
 	$(unspool_compile) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
 
@@ -89,7 +95,7 @@ UNSPOOL ?= $(if $(wildcard $(UNSPOOL_DIR)/tools),$(unspool_built),$(UNSPOOL_DIR)
 $(unspool_built): unspool-always
 	@$(UNSPOOL_DIR)/port/table/build-command $(UNSPOOL_BUILD)/host
 
-UNSPOOL_DEPS := $(UNSPOOL_LIB) \
+UNSPOOL_DEPS := $(unspool_inputs) \
 	$(if $(call unspool_uses,packed),$(if $(findstring /,$(UNSPOOL)),$(UNSPOOL)))
 
 # $(call unspool_link,COMMAND): COMMAND is a compiler driver or a bare linker, with "-o FILE".
@@ -106,7 +112,8 @@ unspool_embed = $(UNSPOOL_DIR)/port/table/embed $(UNSPOOL) '$(UNSPOOL_PACK_FLAGS
 unspool_program = $(wordlist 1,$(if $(call unspool_is_ld,$1),1,$(words $1)),$1)
 unspool_rest = $(if $(call unspool_is_ld,$1),$(wordlist 2,$(words $1),$1))
 unspool_link = $(strip $(if $(call unspool_uses,packed),$(unspool_embed)) \
-	$(call unspool_program,$1) $(call unspool_ld_flags,$1) $(call unspool_rest,$1) $(UNSPOOL_LIB))
+	$(call unspool_program,$1) $(call unspool_ld_flags,$1) \
+	$(call unspool_rest,$1) $(unspool_inputs))
 
 -include $(UNSPOOL_OBJECTS:.o=.d)
 .DEFAULT_GOAL := $(unspool_goal)

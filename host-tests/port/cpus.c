@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Several CPUs on one console. */
 #include <glib.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "machine.h"
 
 #define SHORT_PATIENCE (1 << 22)
-#define WARNINGS_EACH  40
+#define WARNINGS_EACH  15
 
 static _Atomic unsigned arrived;
 

@@ -86,7 +86,7 @@ TEST(a_message_cannot_reach_the_terminal_or_forge_a_line)
 
 static void panic_with_nothing(void)
 {
-	unspool_panic_at(NULL, NULL, NULL);
+	unspool_panic_at(NULL, &(struct unspool_regs){ 0 }, NULL);
 }
 
 TEST(a_panic_with_no_registers_says_so)

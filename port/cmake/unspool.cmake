@@ -112,9 +112,9 @@ function(_unspool_add_debug target)
 	endforeach()
 endfunction()
 
-# unspool_embed(TARGET [PACK_FLAGS flag...]) links TARGET with unspool and with a packed table.
+# unspool_embed(TARGET [CMSIS] [PACK_FLAGS flag...]) links TARGET with unspool and a packed table.
 function(unspool_embed target)
-	cmake_parse_arguments(PARSE_ARGV 1 arg "" "" PACK_FLAGS)
+	cmake_parse_arguments(PARSE_ARGV 1 arg CMSIS "" PACK_FLAGS)
 	if(arg_UNPARSED_ARGUMENTS)
 		message(FATAL_ERROR "unspool_embed: unknown argument ${arg_UNPARSED_ARGUMENTS}")
 	endif()
@@ -123,6 +123,10 @@ function(unspool_embed target)
 	set_property(TARGET ${target} PROPERTY UNSPOOL_EMBEDDED TRUE)
 	set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES
 		unspool::unspool ${target}_unspool)
+
+	if(arg_CMSIS)
+		target_sources(${target} PRIVATE "${UNSPOOL_SOURCE_DIR}/arch/cortex-m/cmsis/handlers.c")
+	endif()
 
 	_unspool_find_command(command ${target})
 	list(JOIN arg_PACK_FLAGS " " flags)

@@ -18,7 +18,7 @@ volatile struct cpu_state unspool_cpus[CPU_SLOTS];
 static volatile unsigned heartbeat;
 
 /* Waits until @flag is clear. If nothing happens for too long, clears it and returns false. */
-static bool outwait(volatile bool *flag)
+static bool outwait(volatile uint8_t *flag)
 {
 	uint32_t patience = unspool_port.patience ? unspool_port.patience : DEFAULT_PATIENCE;
 	unsigned last = heartbeat;
@@ -40,7 +40,7 @@ static bool outwait(volatile bool *flag)
 /* The last slot stands for a CPU whose number is unknown or too large. */
 unsigned unspool_this_cpu(void)
 {
-	static volatile bool asking;
+	static volatile uint8_t asking;
 	unsigned cpu;
 
 	if (!unspool_port.cpu)
@@ -109,7 +109,7 @@ unsigned unspool_cpus_in_panic(void)
 
 /* Interrupted CPUs take a while to turn up. The last to do so clears the flag. */
 static volatile unsigned expected_cpus;
-static volatile bool cpus_on_their_way;
+static volatile uint8_t cpus_on_their_way;
 
 void unspool_stop_others(void)
 {

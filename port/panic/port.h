@@ -30,12 +30,15 @@
 
 #define CPU_SLOTS (CONFIG_UNSPOOL_SMP ? CONFIG_UNSPOOL_MAX_CPUS : 1)
 
-/* Only its own CPU writes these, except that another may take the console from a dead one. */
+/*
+ * Only its own CPU writes these, except that another may clear the flags of a dead one. They are
+ * not bool, since GCC's sanitizer hoists the load of a volatile bool out of a loop.
+ */
 struct cpu_state {
 	uint8_t panics;	  /* entries to the fatal path */
 	uint8_t warnings; /* entries to the other, since the outermost that is still running */
-	bool wants_console;
-	bool reporting; /* it has a fatal report to finish before any CPU may halt */
+	uint8_t wants_console;
+	uint8_t reporting; /* it has a fatal report to finish before any CPU may halt */
 };
 
 extern HIDDEN volatile struct cpu_state unspool_cpus[CPU_SLOTS];

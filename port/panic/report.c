@@ -6,7 +6,7 @@
 #define MAX_TASKS 65536
 
 /* The report that had the console last may have been cut off in the middle of a line. */
-static volatile bool line_open;
+static volatile uint8_t line_open;
 
 static void put_cpu(struct report *report, const char *before)
 {
@@ -31,7 +31,8 @@ static void write_piece(void *context, const char *text, size_t size)
 	line_open = true;
 	unspool_port.write(text, size);
 	if (text[size - 1] == '\n') {
-		report->tagged = line_open = false;
+		report->tagged = false;
+		line_open = false;
 		if (report->feeds && unspool_port.feed_watchdog)
 			unspool_port.feed_watchdog();
 	}

@@ -61,6 +61,8 @@ static void check_port(struct check *check, const struct unspool_port *port)
 	need_option(check, port->markup, CONFIG_UNSPOOL_MARKUP, "MARKUP");
 	need_option(check, port->options.scan, CONFIG_UNSPOOL_SCAN, "SCAN");
 	need_option(check, port->frame_pointers, CONFIG_UNSPOOL_FRAME_POINTERS, "FRAME_POINTERS");
+	need_option(check, space->entry_count || space->sentinel_count, CONFIG_UNSPOOL_ENTRIES,
+		    "ENTRIES");
 	need_option(check, space->stub_count, CONFIG_UNSPOOL_STUBS, "STUBS");
 	need_option(check,
 		    space->find_module || space->find_stack || space->read || space->insert_frame ||

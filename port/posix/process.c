@@ -45,7 +45,23 @@ static void find_build_id(struct unspool_module *module, const char *at, const c
 	}
 }
 
-/* No program header bounds .eh_frame. Its start is in the header, and its segment ends it. */
+/* Other data may follow the last record, with a zero length between them. */
+static const char *end_of_records(const char *at, const char *limit)
+{
+	uint32_t length;
+
+	while (limit - at >= (ptrdiff_t)sizeof(length)) {
+		memcpy(&length, at, sizeof(length));
+		if (length == UINT32_MAX) /* the 64-bit form, which no linker makes for a process */
+			return limit;
+		if (!length || length > (size_t)(limit - at) - sizeof(length))
+			break;
+		at += sizeof(length) + length;
+	}
+	return at;
+}
+
+/* No program header bounds .eh_frame, but .eh_frame_hdr points to its start. */
 static void find_eh_frame(struct unspool_module *module, const struct dl_phdr_info *object)
 {
 	const char *header = module->eh_frame_hdr.start, *start;
@@ -64,7 +80,7 @@ static void find_eh_frame(struct unspool_module *module, const struct dl_phdr_in
 		if (segment->p_type == PT_LOAD && start >= segment_start(object, segment) &&
 		    start < segment_end(object, segment)) {
 			module->eh_frame.start = start;
-			module->eh_frame.end = segment_end(object, segment);
+			module->eh_frame.end = end_of_records(start, segment_end(object, segment));
 		}
 	}
 }
