@@ -75,11 +75,11 @@ unspool_inputs := $(unspool_handlers) $(UNSPOOL_LIB)
 unspool_quote = '$(subst ','\'',$1)'
 
 $(UNSPOOL_LIB): $(UNSPOOL_OBJECTS)
-	rm -f $@ && $(UNSPOOL_AR) rcs $@ $^
+	@rm -f $@ && $(UNSPOOL_AR) rcs $@ $^
 
 $(UNSPOOL_OBJECTS) $(unspool_handlers): $(UNSPOOL_BUILD)/%.o: $(UNSPOOL_DIR)/% $(UNSPOOL_BUILD)/command
 	@mkdir -p $(@D)
-	$(unspool_compile) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+	$(if $(V),,@echo '  CC      $<';) $(unspool_compile) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
 
 # It is touched only when the flags change.
 $(UNSPOOL_BUILD)/command: unspool-always

@@ -18,7 +18,7 @@ it() {
 }
 
 fail() {
-	tail -n 60 "$log" >&2
+	tail -n 40 "$log" | cut -c -300 >&2
 	echo "FAILED: $behaviour: $*" >&2
 	exit 1
 }

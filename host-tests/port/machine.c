@@ -81,7 +81,7 @@ static void run_machine(void (*kernel)(void))
 
 	sigaction(SIGSEGV, &trap, NULL);
 	sigaction(SIGUSR1, &trap, NULL);
-	signal(SIGVTALRM, on_tick);
+	sigaction(SIGVTALRM, &(struct sigaction){ .sa_handler = on_tick }, NULL);
 	setitimer(ITIMER_VIRTUAL, &tick, NULL);
 	alarm(120);
 
