@@ -16,6 +16,7 @@
 
 #define EFLAGS_TF   0x100
 #define MAX_DEPTH   64
+#define MAX_MODULES 32
 #define SAVED_COUNT 6
 
 static const struct {
@@ -130,6 +131,38 @@ static bool we_are_right(const ucontext_t *context)
 	return cursor_is_right(&regs) && array_is_right();
 }
 
+static const struct unspool_module *find_bare_module(void *context, unspool_addr address)
+{
+	static struct unspool_module bare[MAX_MODULES];
+	const struct unspool_module *module = unspool_find_module(space, address);
+
+	(void)context;
+	if (!module)
+		return NULL;
+	bare[module - space->modules].text = module->text;
+	return &bare[module - space->modules];
+}
+
+/* With no tables most steps are guesses. One that is called sure must still be true. */
+static bool is_honest_without_tables(const ucontext_t *context)
+{
+	struct unspool_space bare = *space;
+	struct unspool_cursor cursor;
+	struct unspool_frame frame;
+	struct unspool_regs regs;
+	size_t level = depth;
+
+	bare.module_count = 0;
+	bare.find_module = find_bare_module;
+	unspool_regs_from_ucontext(&regs, context);
+	unspool_start(&cursor, &bare, &regs, NULL);
+	unspool_next(&cursor, &frame);
+	while (level-- && unspool_next(&cursor, &frame) && frame.sure)
+		if (!is_caller(&cursor, &frame, &shadow[level]))
+			return false;
+	return true;
+}
+
 struct peer_walk {
 	bool past_handler;
 	size_t left;
@@ -181,7 +214,8 @@ static bool libgcc_is_right(void)
 
 static void judge(const ucontext_t *context)
 {
-	bool ours = we_are_right(context), theirs = libgcc_is_right();
+	bool ours = we_are_right(context) && is_honest_without_tables(context),
+	     theirs = libgcc_is_right();
 	uint8_t *seen = &tally.seen[pc % sizeof(tally.seen)];
 
 	tally.steps++;
@@ -261,7 +295,7 @@ int main(int argc, char **argv)
 	struct sigaction action = { .sa_sigaction = on_trap, .sa_flags = SA_SIGINFO };
 
 	space = unspool_process_scan(&process);
-	if (!space || sigaction(SIGTRAP, &action, NULL))
+	if (!space || space->module_count > MAX_MODULES || sigaction(SIGTRAP, &action, NULL))
 		return 1;
 	return run_all_tests(argc, argv, NULL);
 }
