@@ -72,7 +72,7 @@ TEST(sixteen_frames_with_every_register_fit_in_256_bytes)
 
 	for (unsigned n = 0; n <= UNSPOOL_REG_PSP; n++)
 		if (n != UNSPOOL_REG_SP && n != UNSPOOL_REG_PC)
-			unspool_regs_set(&t.regs, n, 0xf0000000 + n);
+			unspool_regs_set(&t.regs, n, 0xf0000000 + XPSR_THUMB + n);
 	crash.cause = &bus_fault;
 	store.no_stack_bytes = true;
 	report = saved_and_printed(&store);
@@ -121,7 +121,7 @@ TEST(stack_fills_the_store_from_sp_upwards)
 	build_stack(&t.regs, TARGET_STACK_TOP, 400, scattered);
 	remove_tables();
 	assert_contains(saved_and_printed(&store), "end: no tables");
-	assert_in_range(bytes_saved(&store, start_sp()), 380, 512);
+	assert_in_range(bytes_saved(&store, start_sp()), 360, 512);
 	assert_int_equal(bytes_saved(&store, start_sp() - 4), 0);
 }
 

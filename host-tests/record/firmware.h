@@ -8,6 +8,7 @@
 /* Every function pushes r4 and lr. The one at ROOT has no caller. */
 #define ROOT	   (TARGET_CODE + 0xff00)
 #define FRAME_SIZE 8
+#define POP_R4_PC  0xbd10
 
 static struct target t;
 static struct unspool_crash crash;
@@ -41,6 +42,7 @@ static void build_stack(struct unspool_regs *regs, unspool_addr top, unsigned de
 {
 	unspool_addr sp = top - depth * FRAME_SIZE;
 
+	target_poke(&t, pc_of(0), POP_R4_PC);
 	unspool_regs_set_pc(regs, pc_of(0), true);
 	unspool_regs_set(regs, UNSPOOL_REG_SP, sp);
 	for (unsigned n = 1; n < depth; n++, sp += FRAME_SIZE)

@@ -27,9 +27,11 @@ static unspool_addr run_flags(const struct unspool_frame *frame)
 {
 	unspool_addr flags = frame->interrupted ? TRACE_INTERRUPTED : 0;
 
-	if (!frame->sure)
-		flags |= TRACE_UNSURE | (unspool_addr)frame->source << TRACE_SOURCE_SHIFT;
-	return flags;
+	/* The host knows no stubs or interpreters, and must learn where the target knew better. */
+	if (!frame->sure || frame->source == UNSPOOL_SOURCE_STUB ||
+	    frame->source == UNSPOOL_SOURCE_INSERTED)
+		flags |= (unspool_addr)frame->source << TRACE_SOURCE_SHIFT;
+	return frame->sure ? flags : flags | TRACE_UNSURE;
 }
 
 static bool add_frame(struct recorder *recorder, struct frame_run *run,
