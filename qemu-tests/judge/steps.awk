@@ -106,7 +106,9 @@ function judge_steps(    stops, key, piece, why, line, excused, listing) {
 	if (min_sure < 100 && 100 * $3 < min_sure * stops)
 		fail(sprintf("%.1f%% of stops are sure, not %s%%; see %s", 100 * $3 / stops, min_sure,
 			     listing))
-	step_summary = sprintf("; %d stops at %d addresses: %.2f%% sure, %d unsure, %d cut, %d wrong",
+	split("", stops_at)
+	step_summary = step_summary \
+		       sprintf("; %d stops at %d addresses: %.2f%% sure, %d unsure, %d cut, %d wrong",
 			       stops, $2, stops ? 100 * $3 / stops : 0, $4, $5, $6)
 	if (excused)
 		step_summary = step_summary " (false CFI at " excused " addresses)"

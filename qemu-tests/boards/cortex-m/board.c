@@ -11,9 +11,9 @@
 #define CPACR_FPU	 0xf00000
 
 /* Each of three interrupts can preempt the one before. SysTick can preempt them, and faults it. */
-#define IRQ_PRIORITIES	 0x004080c0
-#define TIMER_PRIORITY	 0x40000000
-#define TIMER_TICKS	 8000
+#define IRQ_PRIORITIES 0x004080c0
+#define TIMER_PRIORITY 0x40000000
+#define TIMER_TICKS    8000
 
 extern uint32_t data_start[], data_end[], data_image[], bss_start[], bss_end[];
 

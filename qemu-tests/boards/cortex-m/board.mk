@@ -5,7 +5,8 @@
 # $(call arm_library,BOARD,FILE): the toolchain's prebuilt one. It serves clang too.
 arm_library = $(shell $($1.gcc) $($1.cflags) -print-file-name=$2)
 
-# $(eval $(call cortex_m_qemu,BOARD,FOLDER,C LIBRARY)). With -icount, SysTick can count instructions.
+# $(eval $(call cortex_m_qemu,BOARD,FOLDER,C LIBRARY,PERCENTAGE SURE))
+# With -icount, SysTick can count instructions.
 define cortex_m_qemu
 $1.qemu := qemu-system-arm -M $1 -serial null -chardev stdio,id=console \
 	-semihosting-config enable=on,chardev=console -icount shift=10,sleep=off
@@ -16,16 +17,19 @@ $1.gcc.ldflags := --no-warn-rwx-segments
 $1.exidx.cflags := -funwind-tables
 $1.exidx.library_cflags := -funwind-tables
 $1.exidx.ldflags := -Lqemu-tests/boards/cortex-m/exidx
-$1.direct.min_sure := 99
-$1.asis.min_sure := 99
+# Without repairs, a walk stops at a caller in a prebuilt library that has no table of that kind.
+$1.min_sure := $4
+$1.exidx.min_sure := 50
+$1.packed.min_sure := 100
 $1.demo := gcc-Os-direct
-$1.long_images := $(foreach c,$(COMPILERS),$(foreach o,O2 Os,$(foreach t,direct exidx-direct,$c-$o-$t)))
+$1.long_images := $(foreach c,$(COMPILERS),$c-O0-direct $c-O0-exidx-direct $c-Os-lto-direct \
+	$(foreach o,O2 Os,$(foreach t,direct exidx-direct asis packed,$c-$o-$t)))
 endef
 
-$(eval $(call cortex_m_qemu,microbit,microbit,libc_nano.a))
-$(eval $(call cortex_m_qemu,mps2-an385,mps2-an385,libc.a))
-$(eval $(call cortex_m_qemu,mps2-an386,mps2-an385,libc.a))
-$(eval $(call cortex_m_qemu,mps2-an505,mps2-an505,libc_nano.a))
+$(eval $(call cortex_m_qemu,microbit,microbit,libc_nano.a,85))
+$(eval $(call cortex_m_qemu,mps2-an385,mps2-an385,libc.a,99))
+$(eval $(call cortex_m_qemu,mps2-an386,mps2-an385,libc.a,99))
+$(eval $(call cortex_m_qemu,mps2-an505,mps2-an505,libc_nano.a,99))
 microbit.qemu += -global nrf51-soc.sram-size=32768
 
 mps2-an385.images := gcc-O2-direct

@@ -22,15 +22,15 @@
 #define CPACR	  REGISTER(0xe000ed88)
 #define FPCCR	  REGISTER(0xe000ef34)
 
-#define SYST_RUN	    7 /* counting processor cycles, with an interrupt */
-#define ICSR_PENDSTCLR	    (1U << 25)
-#define EXC_RETURN_SPSEL    (1U << 2)
-#define EXC_RETURN_MODE	    (1U << 3)
-#define EXC_RETURN_FTYPE    (1U << 4)
-#define EXC_RETURN_TO_TASK  0xfffffffdU
-#define XPSR_PADDED	    (1U << 9)
-#define XPSR_THUMB	    (1U << 24)
-#define XPSR_EXCEPTION	    0x1ffU
+#define SYST_RUN	   7 /* counting processor cycles, with an interrupt */
+#define ICSR_PENDSTCLR	   (1U << 25)
+#define EXC_RETURN_SPSEL   (1U << 2)
+#define EXC_RETURN_MODE	   (1U << 3)
+#define EXC_RETURN_FTYPE   (1U << 4)
+#define EXC_RETURN_TO_TASK 0xfffffffdU
+#define XPSR_PADDED	   (1U << 9)
+#define XPSR_THUMB	   (1U << 24)
+#define XPSR_EXCEPTION	   0x1ffU
 
 #define BARRIER() __asm__ __volatile__("dsb\n\tisb" ::: "memory")
 
@@ -38,9 +38,18 @@ struct hardware_frame {
 	uint32_t r0, r1, r2, r3, r12, lr, pc, xpsr;
 };
 
-UNSPOOL_INLINE const struct hardware_frame *find_frame(uint32_t exc_return, uint32_t msp, uint32_t psp)
+UNSPOOL_INLINE const struct hardware_frame *find_frame(uint32_t exc_return, uint32_t msp,
+						       uint32_t psp)
 {
 	return (const struct hardware_frame *)(exc_return & EXC_RETURN_SPSEL ? psp : msp);
+}
+
+/* From here on, the frames of this context have room for the FPU's registers. */
+UNSPOOL_INLINE void use_fpu(void)
+{
+#ifdef __ARM_FP
+	__asm__ __volatile__("vmov s0, s0" ::: "memory");
+#endif
 }
 
 /* The last interrupt that was taken. */

@@ -12,7 +12,7 @@ extern const struct unspool_stack board_stacks[1];
 #define BOARD_SPACE .stacks = board_stacks, .stack_count = 1
 
 #define BOARD_BAD_ADDRESS 0xcf000010
-#define BOARD_WILD_CODE	  0xf5a5a5a1
+#define BOARD_WILD_CODE	  0xc5a5a5a1
 
 #if IS_MAINLINE
 #define BOARD_CAUSE_STORE "BusFault, bus error at 0xcf000010"

@@ -1,12 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 ENTRY(reset)
 
+PHDRS
+{
+	flash PT_LOAD;
+	ram PT_LOAD;
+}
+
 SECTIONS
 {
 	.text : {
 		KEEP(*(.vectors))
 		*(.text .text.*)
-	} > FLASH
+	} > FLASH :flash
 
 	.rodata : {
 		*(.rodata .rodata.*)
@@ -18,10 +24,13 @@ SECTIONS
 
 	.data : ALIGN(4) {
 		data_start = .;
+		ram_code_start = .;
+		*(.ram_code)
+		ram_code_end = .;
 		*(.data .data.*)
 		. = ALIGN(4);
 		data_end = .;
-	} > RAM AT > FLASH
+	} > RAM AT > FLASH :ram
 	data_image = LOADADDR(.data);
 
 	.bss (NOLOAD) : ALIGN(4) {
@@ -29,7 +38,7 @@ SECTIONS
 		*(.bss .bss.*)
 		. = ALIGN(4);
 		bss_end = .;
-	} > RAM AT > RAM
+	} > RAM AT > RAM :NONE
 
 	/* The last KiB of RAM, so that every build has it in the same place. */
 	.noinit ORIGIN(RAM) + LENGTH(RAM) - 1K (NOLOAD) : {

@@ -23,21 +23,24 @@ static TRACED void count_interrupt(void)
 	count += (unsigned)opaque(1);
 }
 
-static void read_state(const struct unspool_exception *exception, const struct hardware_frame *frame,
-		       struct step_state *state)
+static void read_state(const struct unspool_exception *exception,
+		       const struct hardware_frame *frame, struct step_state *state)
 {
 	state->pc = frame->pc;
-	state->sp = (uintptr_t)frame + (frame->xpsr & XPSR_PADDED ? 4 : 0) +
-		    (exception->exc_return & EXC_RETURN_FTYPE ? BASIC_FRAME_SIZE : EXTENDED_FRAME_SIZE);
+	state->sp =
+		(uintptr_t)frame + (frame->xpsr & XPSR_PADDED ? 4 : 0) +
+		(exception->exc_return & EXC_RETURN_FTYPE ? BASIC_FRAME_SIZE : EXTENDED_FRAME_SIZE);
 	for (size_t i = 0; i < BOARD_SAVED_COUNT; i++)
 		state->saved[i] = exception->r4_r11[i];
 }
 
 static uint32_t on_step(const struct unspool_exception *exception)
 {
-	const struct hardware_frame *frame = find_frame(exception->exc_return, exception->msp, exception->psp);
+	const struct hardware_frame *frame =
+		find_frame(exception->exc_return, exception->msp, exception->psp);
 	struct unspool_regs regs;
 	struct step_state state;
+	uintptr_t checked = step_count;
 
 	ICSR = ICSR_PENDSTCLR;
 	if (frame->pc == last_pc)
@@ -50,7 +53,8 @@ static uint32_t on_step(const struct unspool_exception *exception)
 	step_check(&state, &regs);
 
 	/* An interrupt that is pending now is taken before the instruction, and is stepped too. */
-	if (stops % STOPS_BETWEEN_IRQS == 0 && (exception->exc_return & EXC_RETURN_MODE)) {
+	if (step_count != checked && step_count % STOPS_BETWEEN_IRQS == 0 &&
+	    (exception->exc_return & EXC_RETURN_MODE)) {
 		step_trap();
 		pend_interrupt(count_interrupt);
 	}
