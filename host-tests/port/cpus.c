@@ -148,6 +148,25 @@ TEST(a_slow_cpu_that_was_taken_for_dead_finishes_its_report)
 			    "(?s)\\[cpu0\\]  end: complete.*\\[cpu1\\]  end: complete.*<halt>"));
 }
 
+static void write_faults_on_cpu1(const char *text, size_t size)
+{
+	if (this_cpu() == 1 && memchr(text, '#', size)) {
+		arrived++;
+		usleep(20000);
+		fault();
+	}
+	console_write(text, size);
+}
+
+TEST(a_cpu_that_faults_while_printing_keeps_the_console_for_its_second_report)
+{
+	port.cpu = this_cpu;
+	port.write = write_faults_on_cpu1;
+	assert_true(matches(boot(panic_after_cpu1),
+			    "(?s)PANIC cpu1.* rip (\\w+).*reporting cpu1.*"
+			    "first at \\1\nPANIC cpu0.*end: complete.*<halt>"));
+}
+
 static NOINLINE void idle(void)
 {
 	for (arrived++;;)

@@ -8,9 +8,9 @@
 
 #include <unspool/panic.h>
 
+#include "../../port/panic/port.h"
 #include "support/test.h"
 
-#define NOINLINE   __attribute__((noinline))
 #define MAX_CPUS   4
 #define STORE_SIZE 4096
 

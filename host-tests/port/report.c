@@ -286,6 +286,27 @@ TEST(a_write_function_that_warns_does_not_recurse_for_ever)
 	assert_lacks(boot(panic), "WARNING");
 }
 
+static uint8_t noise;
+
+static void panic_over_noise(void)
+{
+	memset((void *)unspool_cpus, noise, sizeof(unspool_cpus));
+	warn();
+	panic();
+}
+
+TEST(an_overflow_into_the_librarys_own_state_does_not_silence_it)
+{
+	static const uint8_t fills[] = { 0x01, 0x03, 0xa5, 0xff };
+
+	port.cpu = this_cpu;
+	for (size_t n = 0; n < ARRAY_SIZE(fills); n++) {
+		noise = fills[n];
+		assert_int_equal(occurrences(boot(panic_over_noise), "end: complete"), 2);
+		assert_contains(retained->console, "<halt>");
+	}
+}
+
 static jmp_buf scheduler;
 
 static void kill_task(void)

@@ -17,6 +17,11 @@ volatile struct cpu_state unspool_cpus[CPU_SLOTS];
 /* Changes whenever any CPU gets something done. A lost update does no harm. */
 static volatile unsigned heartbeat;
 
+static bool is_set(uint8_t flag)
+{
+	return flag == FLAG_SET || flag == FLAG_HELD;
+}
+
 /* Waits until @flag is clear. If nothing happens for too long, clears it and returns false. */
 static bool outwait(volatile uint8_t *flag)
 {
@@ -24,13 +29,13 @@ static bool outwait(volatile uint8_t *flag)
 	unsigned last = heartbeat;
 	uint32_t spins = 0;
 
-	while (*flag) {
+	while (is_set(*flag)) {
 		if (heartbeat != last) {
 			last = heartbeat;
 			spins = 0;
 		} else if (++spins == patience) {
 			heartbeat++;
-			*flag = false;
+			*flag = 0;
 			return false;
 		}
 	}
@@ -48,12 +53,12 @@ unsigned unspool_this_cpu(void)
 
 	/* A hook that never came back has faulted, and would do so again. */
 	if (!outwait(&asking)) {
-		asking = true;
+		asking = FLAG_SET;
 		return CPU_SLOTS - 1;
 	}
-	asking = true;
+	asking = FLAG_SET;
 	cpu = unspool_port.cpu();
-	asking = false;
+	asking = 0;
 	return cpu < CPU_SLOTS ? cpu : CPU_SLOTS - 1;
 }
 
@@ -61,7 +66,7 @@ static unsigned first_rival(unsigned cpu)
 {
 	unsigned other = 0;
 
-	while (other < cpu && !unspool_cpus[other].wants_console)
+	while (other < cpu && !is_set(unspool_cpus[other].console))
 		other++;
 	return other;
 }
@@ -71,23 +76,25 @@ static void contend(unsigned cpu)
 {
 	unsigned other;
 
-	unspool_cpus[cpu].wants_console = true;
+	unspool_cpus[cpu].console = FLAG_SET;
 	fence();
 	other = first_rival(cpu);
 	if (other < cpu) {
-		unspool_cpus[cpu].wants_console = false;
-		outwait(&unspool_cpus[other].wants_console);
+		unspool_cpus[cpu].console = 0;
+		outwait(&unspool_cpus[other].console);
 		return;
 	}
 	while (++other < CPU_SLOTS)
-		outwait(&unspool_cpus[other].wants_console);
+		outwait(&unspool_cpus[other].console);
 	fence();
+	if (unspool_cpus[cpu].console == FLAG_SET)
+		unspool_cpus[cpu].console = FLAG_HELD;
 }
 
 /* A slow CPU that was taken for dead finds its flag cleared, and queues again. */
 void unspool_take_console(unsigned cpu)
 {
-	while (!unspool_cpus[cpu].wants_console)
+	while (unspool_cpus[cpu].console != FLAG_HELD)
 		contend(cpu);
 	heartbeat++;
 }
@@ -95,7 +102,7 @@ void unspool_take_console(unsigned cpu)
 void unspool_leave_console(unsigned cpu)
 {
 	fence();
-	unspool_cpus[cpu].wants_console = false;
+	unspool_cpus[cpu].console = 0;
 }
 
 unsigned unspool_cpus_in_panic(void)
@@ -103,26 +110,27 @@ unsigned unspool_cpus_in_panic(void)
 	unsigned cpu, count = 0;
 
 	for (cpu = 0; cpu < CPU_SLOTS; cpu++)
-		count += unspool_cpus[cpu].panics != 0;
+		count += panics_of(cpu) != 0;
 	return count;
 }
 
 /* Interrupted CPUs take a while to turn up. The last to do so clears the flag. */
 static volatile unsigned expected_cpus;
-static volatile uint8_t cpus_on_their_way;
+static volatile uint8_t others_stopped, cpus_on_their_way;
 
 void unspool_stop_others(void)
 {
-	if (unspool_port.stop_others && !expected_cpus) {
-		expected_cpus = 1;
-		cpus_on_their_way = true;
-		expected_cpus += unspool_port.stop_others();
+	if (unspool_port.stop_others && !is_set(others_stopped)) {
+		others_stopped = FLAG_SET;
+		expected_cpus = ~0U;
+		cpus_on_their_way = FLAG_SET;
+		expected_cpus = 1 + unspool_port.stop_others();
 	}
 }
 
 void unspool_resume_others(void)
 {
-	expected_cpus = 0;
+	others_stopped = 0;
 }
 
 /* A halt hook may reset the machine, so it must wait until every CPU has had its say. */
@@ -132,11 +140,11 @@ void unspool_await_reports(void)
 
 	fence();
 	if (unspool_cpus_in_panic() >= expected_cpus)
-		cpus_on_their_way = false;
+		cpus_on_their_way = 0;
 	outwait(&cpus_on_their_way);
 
 	while (cpu < CPU_SLOTS) {
-		if (unspool_cpus[cpu].reporting) {
+		if (is_set(unspool_cpus[cpu].reporting)) {
 			outwait(&unspool_cpus[cpu].reporting);
 			cpu = 0;
 		} else {

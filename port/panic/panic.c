@@ -27,7 +27,7 @@ static __attribute__((__noreturn__)) void finish(unsigned cpu, unsigned entry)
 {
 	unspool_leave_console(cpu);
 	if (CONFIG_UNSPOOL_SMP)
-		unspool_cpus[cpu].reporting = false;
+		unspool_cpus[cpu].reporting = 0;
 	unspool_await_reports();
 
 	if (entry < ENTRY_SPIN && unspool_port.halt)
@@ -38,12 +38,12 @@ static __attribute__((__noreturn__)) void finish(unsigned cpu, unsigned entry)
 
 static unsigned enter(unsigned cpu)
 {
-	unsigned entry = unspool_cpus[cpu].panics;
+	unsigned entry = panics_of(cpu);
 
 	if (CONFIG_UNSPOOL_SMP)
-		unspool_cpus[cpu].reporting = true;
+		unspool_cpus[cpu].reporting = FLAG_SET;
 	if (entry < ENTRY_SPIN)
-		unspool_cpus[cpu].panics++;
+		set_panics(cpu, entry + 1);
 	return entry;
 }
 
@@ -118,9 +118,9 @@ static void report_second(struct report *report, const char *message,
 			  const struct unspool_regs *regs, const struct unspool_cause *cause)
 {
 #if CONFIG_UNSPOOL_RECORD
-	if (kept.attempts && kept.crash.cpu == report->cpu) {
+	if (unspool_port.store.size && kept.attempts && kept.crash.cpu == report->cpu) {
 		/* The attempts are counted, so this entry need not be. */
-		unspool_cpus[report->cpu].panics = ENTRY_BRIEF;
+		set_panics(report->cpu, ENTRY_BRIEF);
 		save_kept(report);
 		unspool_report_all(report, "PANIC", kept.crash.message, &kept.regs,
 				   kept.crash.cause);
@@ -151,7 +151,7 @@ void unspool_stopped(const struct unspool_regs *regs)
 	unsigned cpu = unspool_this_cpu();
 	struct report report;
 
-	if (unspool_cpus[cpu].panics || !unspool_cpus_in_panic())
+	if (panics_of(cpu) || !unspool_cpus_in_panic())
 		return;
 
 	enter(cpu);
@@ -168,7 +168,7 @@ void unspool_recover(void)
 {
 	unsigned cpu = unspool_this_cpu();
 
-	unspool_cpus[cpu].panics = 0;
+	set_panics(cpu, 0);
 	unspool_cpus[cpu].warnings = 0;
 	unspool_resume_others();
 }

@@ -31,17 +31,35 @@
 #define CPU_SLOTS (CONFIG_UNSPOOL_SMP ? CONFIG_UNSPOOL_MAX_CPUS : 1)
 
 /*
- * Only its own CPU writes these, except that another may clear the flags of a dead one. They are
- * not bool, since GCC's sanitizer hoists the load of a volatile bool out of a loop.
+ * A stack overflow may have run over this, or start-up not have cleared it, and the report must
+ * still come out. So only a few unlikely values mean anything, and all others mean "none".
  */
 struct cpu_state {
-	uint8_t panics;	  /* entries to the fatal path */
-	uint8_t warnings; /* entries to the other, since the outermost that is still running */
-	uint8_t wants_console;
-	uint8_t reporting; /* it has a fatal report to finish before any CPU may halt */
+	uint32_t panics;   /* COUNT_BASE plus the entries to the fatal path */
+	uint16_t warnings; /* likewise for the other, since the outermost that is still running */
+	uint8_t console;   /* FLAG_SET while it queues, then FLAG_HELD */
+	uint8_t reporting; /* FLAG_SET while no CPU may halt */
 };
 
+#define COUNT_BASE  0x9c9c9c9cU
+#define COUNT_LIMIT 7U
+#define FLAG_SET    0x96
+#define FLAG_HELD   0x97
+
+/* Only its own CPU writes one, except that another may clear the flags of a dead CPU. */
 extern HIDDEN volatile struct cpu_state unspool_cpus[CPU_SLOTS];
+
+INLINE unsigned panics_of(unsigned cpu)
+{
+	uint32_t count = unspool_cpus[cpu].panics - COUNT_BASE;
+
+	return count <= COUNT_LIMIT ? count : 0;
+}
+
+INLINE void set_panics(unsigned cpu, unsigned count)
+{
+	unspool_cpus[cpu].panics = COUNT_BASE + count;
+}
 
 /* cpus.c */
 #if CONFIG_UNSPOOL_SMP

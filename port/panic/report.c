@@ -50,9 +50,6 @@ void unspool_report_open(struct report *report, unsigned cpu)
 #if CONFIG_UNSPOOL_HOOKS
 	report->named_count = 0;
 #endif
-
-	/* This may have interrupted a report that was only queueing for the console. */
-	unspool_leave_console(cpu);
 	unspool_take_console(cpu);
 }
 

@@ -16,11 +16,14 @@ struct warning {
 static bool begin_warning(struct warning *warning)
 {
 	unsigned cpu = unspool_this_cpu();
-	volatile struct cpu_state *state = &unspool_cpus[cpu];
+	uint16_t count = (uint16_t)(unspool_cpus[cpu].warnings - COUNT_BASE);
 
-	if (state->panics || state->warnings > MAX_NESTED_WARNINGS)
+	if (count > COUNT_LIMIT)
+		count = 0;
+	if (panics_of(cpu) || count > MAX_NESTED_WARNINGS)
 		return false;
-	warning->outermost = !state->warnings++;
+	unspool_cpus[cpu].warnings = (uint16_t)(COUNT_BASE + count + 1);
+	warning->outermost = !count;
 	unspool_report_open(&warning->report, cpu);
 	return true;
 }
