@@ -23,6 +23,7 @@
 #define SELECTOR_INDEX_SHIFT 3
 
 /* In order of vector. Reserved ones are empty. */
+/* NOLINTNEXTLINE(bugprone-string-literal-with-embedded-nul) */
 static const char exception_names[] = "divide error\0"
 				      "debug trap\0"
 				      "non-maskable interrupt\0"

@@ -28,6 +28,9 @@ struct scenario {
 extern struct unspool_port kernel_port;
 extern const struct unspool_writer console;
 
+/* Runs before each scenario, if the board defines it. */
+void board_prepare(void);
+
 /* Prints @format, in which %s is a string and %u and %x are each a uintptr_t. */
 void say(const char *format, ...);
 

@@ -35,8 +35,8 @@ function describe(address,    i) {
 }
 
 function fail(why) {
-	printf "FAIL %s.log, %s: %s\n", image, scenario, why
-	failures++
+	if (++failures <= 20)
+		printf "FAIL %s.log, %s: %s\n", image, scenario, why
 }
 
 part == "symbols" && NF == 4 && $3 ~ /[tTwW]/ {

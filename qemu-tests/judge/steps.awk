@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # Judges the stop-at-every-instruction test:
 #
-#   @stop PC VERDICT [helper]			a stop that gave no whole, sure trace
+#   @stop PC VERDICT WHAT#FRAME		a stop that gave no whole, sure trace
 #   @facts PC NAME/rN=DISTANCE,PLACE,...	for each register, how far below the true CFA it
 #						points, and where the caller's value really is
 #   @steps ADDRESSES SURE UNSURE CUT WRONG	the totals
@@ -96,7 +96,7 @@ function judge_steps(    stops, key, piece, why, line, excused, listing) {
 	for (key in stops_at) {
 		split(key, piece, SUBSEP)
 		why = excuse(piece[1])
-		line = describe(link_address(piece[1])) ": " piece[2] " x" stops_at[key] " " why
+		line = describe(link_address(piece[1])) ": " piece[2] " " piece[3] " x" stops_at[key] " " why
 		print line >listing
 		if (why != "")
 			excused++
@@ -114,6 +114,6 @@ function judge_steps(    stops, key, piece, why, line, excused, listing) {
 		step_summary = step_summary " (false CFI at " excused " addresses)"
 }
 
-part == "log" && $1 == "@stop" { stops_at[$2, $3]++ }
+part == "log" && $1 == "@stop" { stops_at[$2, $3, $4]++ }
 part == "log" && $1 == "@facts" { facts[$2] = $0 }
 part == "log" && $1 == "@steps" { judge_steps() }

@@ -44,7 +44,7 @@ function check_name(hex, shown, exact,    address, piece) {
 		names++
 		if (!in_function(piece[1], address - low(piece[2])) && describe(address - !exact) ~ / /)
 			fail(hex " is not " shown)
-	} else if (!exact && describe(address - 1) ~ / / && output !~ /\[[a-z]+\]\n$/) {
+	} else if (!exact && describe(address - 1) ~ / /) {
 		fail(hex " has no name")
 	}
 }
@@ -88,7 +88,7 @@ function mismatch(truth, t,    half, item, items, ring, rings, extra, last, n, k
 		if (item[4] == 0 && guessed[t, n] != (item[3] > 0 && k >= item[3]))
 			return "frame " k " is " (guessed[t, n] ? "a guess" : "sure")
 	}
-	return index(ending[t], half[2]) ? "" : "it ends \"" ending[t] "\", not \"" half[2] "\""
+	return half[2] == "" || index(ending[t], half[2]) ? "" : "it ends \"" ending[t] "\", not \"" half[2] "\""
 }
 
 function match_truth(truth,    t, why, reasons) {

@@ -56,15 +56,15 @@ static void say_facts(const struct step_state *now, const struct unspool_regs *r
 	say("\n");
 }
 
-void shadow_explain(enum verdict verdict, const struct step_state *now,
+void shadow_explain(const struct finding *finding, const struct step_state *now,
 		    const struct unspool_regs *regs, const struct shadow_frame *caller)
 {
 	static const char *const names[] = { "sure", "unsure", "cut", "wrong" };
 	static uintptr_t explained[REMEMBERED];
 	uintptr_t *slot = &explained[now->pc / BOARD_INSTRUCTION_ALIGN % REMEMBERED];
 
-	say("@stop %x %s%s\n", now->pc, names[verdict],
-	    caller && caller->kind == SHADOW_HELPER ? " helper" : "");
+	say("@stop %x %s %s#%u\n", now->pc, names[finding->verdict], finding->what,
+	    (uintptr_t)finding->frame);
 	if (*slot == now->pc || !caller || caller->kind != SHADOW_CALL ||
 	    caller->state.sp - now->sp > MAX_FRAME_SIZE)
 		return;

@@ -36,6 +36,10 @@ void kernel_next(void)
 	board_reset();
 }
 
+__attribute__((__weak__)) void board_prepare(void)
+{
+}
+
 static bool is_wanted(const struct scenario *scenario)
 {
 	if (!chosen_scenario[0])
@@ -60,6 +64,7 @@ TRACED void kernel_main(void)
 		if (is_wanted(scenario)) {
 			say("@scenario %s %x\n", scenario->name,
 			    board_code_address((uintptr_t)kernel_main));
+			board_prepare();
 			scenario->run();
 			kernel_next();
 		}

@@ -24,8 +24,14 @@ enum verdict {
 	VERDICT_COUNT
 };
 
+struct finding {
+	enum verdict verdict;
+	const char *what;
+	uint32_t frame;
+};
+
 /* Reports a stop that was not sure. @caller may be NULL. */
-void shadow_explain(enum verdict verdict, const struct step_state *now,
+void shadow_explain(const struct finding *finding, const struct step_state *now,
 		    const struct unspool_regs *regs, const struct shadow_frame *caller);
 
 #endif

@@ -100,67 +100,59 @@ static void follow(const struct step_state *now)
 		shadow->depth--;
 }
 
-static enum verdict compare_registers(const struct unspool_cursor *cursor,
-				      const struct step_state *truth)
-{
-	enum verdict verdict = VERDICT_SURE;
+static struct finding finding;
 
+/* Keeps the first of the worst things that one walk shows. */
+static void find(enum verdict verdict, const char *what, const struct unspool_frame *frame)
+{
+	if (verdict > finding.verdict)
+		finding = (struct finding){ verdict, what, frame->number };
+}
+
+static void compare_frame(const struct unspool_cursor *cursor, const struct unspool_frame *frame,
+			  const struct shadow_frame *truth)
+{
+	if (frame->pc != truth->state.pc || frame->interrupted != (truth->kind == SHADOW_TRAP))
+		find(VERDICT_WRONG, "pc", frame);
+	if (truth->kind == SHADOW_HELPER)
+		return;
+	if (frame->sp != truth->state.sp)
+		find(VERDICT_WRONG, "sp", frame);
 	for (size_t i = 0; i < BOARD_SAVED_COUNT; i++) {
 		unspool_addr value;
 
 		if (unspool_reg(cursor, saved_regs[i], &value) != UNSPOOL_REG_KNOWN)
-			verdict = VERDICT_CUT;
-		else if (value != truth->saved[i])
-			return VERDICT_WRONG;
+			find(VERDICT_CUT, "register", frame);
+		else if (value != truth->state.saved[i])
+			find(VERDICT_WRONG, "register", frame);
 	}
-	return verdict;
 }
 
-static enum verdict compare_frame(const struct unspool_cursor *cursor,
-				  const struct unspool_frame *frame,
-				  const struct shadow_frame *truth)
-{
-	if (frame->pc != truth->state.pc || frame->interrupted != (truth->kind == SHADOW_TRAP))
-		return VERDICT_WRONG;
-	if (truth->kind == SHADOW_HELPER)
-		return VERDICT_SURE;
-	if (frame->sp != truth->state.sp)
-		return VERDICT_WRONG;
-	return compare_registers(cursor, &truth->state);
-}
-
-static enum verdict worse(enum verdict a, enum verdict b)
-{
-	return a > b ? a : b;
-}
-
-static enum verdict compare_walk(const struct step_state *now, const struct unspool_regs *regs)
+static void compare_walk(const struct step_state *now, const struct unspool_regs *regs)
 {
 	const struct shadow_frame start = { .kind = SHADOW_TRAP, .state = *now };
 	unsigned in_base = shadow == &first_shadow ? base_depth : 0;
 	unsigned left = 1 + shadow->depth + in_base;
-	enum verdict verdict = VERDICT_SURE;
 	struct unspool_cursor cursor;
-	struct unspool_frame frame;
+	struct unspool_frame frame = { .number = 0 };
 
+	finding.verdict = VERDICT_SURE;
 	unspool_start(&cursor, space, regs, NULL);
 	while (unspool_next(&cursor, &frame)) {
-		if (!frame.sure)
-			return worse(verdict, VERDICT_UNSURE);
-		if (!left--)
-			return VERDICT_WRONG;
-		if (left < in_base && frame.pc != base[left])
-			return VERDICT_WRONG;
+		if (!frame.sure || !left--) {
+			find(frame.sure ? VERDICT_WRONG : VERDICT_UNSURE, "frame", &frame);
+			return;
+		}
 		if (left >= in_base)
-			verdict = worse(verdict,
-					compare_frame(&cursor, &frame,
-						      frame.number ? &shadow->frames[left - in_base]
-								   : &start));
+			compare_frame(&cursor, &frame,
+				      frame.number ? &shadow->frames[left - in_base] : &start);
+		else if (frame.pc != base[left])
+			find(VERDICT_WRONG, "pc", &frame);
 	}
-	/* To call a short trace complete is a lie as well. */
-	if (unspool_why(&cursor).why == UNSPOOL_STOP_COMPLETE)
-		return left ? VERDICT_WRONG : verdict;
-	return worse(verdict, VERDICT_CUT);
+	if (unspool_why(&cursor).why != UNSPOOL_STOP_COMPLETE)
+		find(VERDICT_CUT, "end", &frame);
+	else if (left) /* to call a short trace complete is a lie as well */
+		find(VERDICT_WRONG, "end", &frame);
 }
 
 static void count_address(uintptr_t pc)
@@ -174,8 +166,6 @@ static void count_address(uintptr_t pc)
 
 void step_check(const struct step_state *state, const struct unspool_regs *regs)
 {
-	enum verdict verdict;
-
 	if (state->pc == previous.pc && state->sp == previous.sp)
 		return;
 	if (previous.pc)
@@ -185,12 +175,12 @@ void step_check(const struct step_state *state, const struct unspool_regs *regs)
 	if (!first_shadow.depth)
 		return;
 
-	verdict = compare_walk(state, regs);
-	verdicts[verdict]++;
+	compare_walk(state, regs);
+	verdicts[finding.verdict]++;
 	step_count++;
 	count_address(state->pc);
-	if (verdict != VERDICT_SURE)
-		shadow_explain(verdict, state, regs, top());
+	if (finding.verdict != VERDICT_SURE)
+		shadow_explain(&finding, state, regs, top());
 }
 
 TRACED void step_through(void (*workload)(void))

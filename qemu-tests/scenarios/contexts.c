@@ -91,11 +91,11 @@ SCENARIO(one_sleeping_task)
 {
 	TRUTH;
 	struct unspool_self self;
-	struct unspool_regs regs;
+	struct unspool_task task = { .name = "worker" };
 
 	start_two_sleepers();
-	CHECK(board_task_regs(unspool_self(&self), &tasks[2].board, &regs));
-	unspool_print(&console, &self.space, &regs, NULL);
+	CHECK(board_task_regs(unspool_self(&self), &tasks[2].board, &task.regs));
+	unspool_trace_task(&task);
 	expect_trace(tasks[2].truth, NULL);
 }
 

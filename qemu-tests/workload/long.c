@@ -7,7 +7,7 @@
 typedef uintptr_t word;
 typedef word variant(word a, word depth);
 
-#define VARIANTS 64
+#define VARIANTS 64U
 static variant *const variants[VARIANTS];
 
 /* Each bit of @kind adds a feature. It is a constant, so each copy compiles differently. */
@@ -73,6 +73,6 @@ void workload_unwinder(void)
 	unspool_capture(&regs);
 	unspool_print_regs(&nowhere, &regs);
 	unspool_print(&nowhere, unspool_self(&self), &regs, &options);
-	CHECK(unspool_backtrace(&self.space, pcs, 3, NULL, NULL) == 3);
+	CHECK(unspool_backtrace(unspool_self(&self), pcs, 3, NULL, NULL) == 3);
 }
 #endif

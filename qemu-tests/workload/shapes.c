@@ -99,6 +99,15 @@ static TRACED word aligned_dynamic_frame(word a)
 	return HIDDEN(dynamic_frame)(line[2]) + bytes[1] + a;
 }
 
+/* A stale rule for the frame pointer shows only if the caller has one. */
+static TRACED word aligned_under_dynamic(word a)
+{
+	volatile uint8_t *bytes = __builtin_alloca(8 + (a & 7));
+
+	bytes[0] = (uint8_t)a;
+	return HIDDEN(aligned_dynamic_frame)(a) + bytes[0];
+}
+
 /* Too large for one adjustment of SP on Thumb-1, or where there is room, on any processor. */
 static TRACED word large_frame(word a)
 {
@@ -143,7 +152,7 @@ static TRACED word dispatch(word which, word a)
 	case 5:
 		return HIDDEN(aligned_frame)(a) + a;
 	case 6:
-		return aligned_dynamic_frame(a);
+		return aligned_under_dynamic(a);
 	case 7:
 		return HIDDEN(large_frame)(a) ^ a;
 	case 8:

@@ -5,7 +5,16 @@ pc.qemu := qemu-system-x86_64 -nodefaults -bios qboot.rom -cpu max -smp 2 -m 32 
 pc.test_cflags := -fomit-frame-pointer
 pc.test_ldflags := -pie --no-dynamic-linker --eh-frame-hdr -z norelro -z max-page-size=4096
 pc.gcc.ldflags := --no-warn-rwx-segments
-pc.images := gcc-O2-direct clang-O2-direct gcc-O0-direct clang-Os-direct gcc-Os-lto-direct \
-	clang-O2-lto-direct
-pc.long_images := clang-O0-direct gcc-Os-direct gcc-O2-lto-direct clang-Os-lto-direct
+
+pc.images := gcc-O2-direct clang-O2-direct gcc-O0-direct gcc-Os-lto-direct clang-Os-lto-direct
+pc.long_images := gcc-O2-nocfi-direct clang-O0-direct gcc-Os-direct clang-Os-direct gcc-O2-lto-direct \
+	clang-O2-lto-direct clang-O2-nocfi-direct gcc-O2-long-direct clang-O2-long-direct
 pc.demo := gcc-O2-direct
+
+pc.long.cflags := -DBOARD_HAS_LONG_RUN=1
+
+# A kernel with frame pointers and no CFI at all.
+pc.nocfi.library_cflags := -fno-omit-frame-pointer -fno-asynchronous-unwind-tables
+pc.nocfi.cflags := $(pc.nocfi.library_cflags) -DPC_NO_CFI
+pc.nocfi.ldflags := -Lqemu-tests/boards/pc/no-cfi
+pc.nocfi.min_sure := 70

@@ -104,6 +104,8 @@ UNSPOOL_FUNCTION(start)
 	call	*(%rax, %rbx, 8)
 	ud2
 UNSPOOL_END(start)
+	.globl	start_end
+start_end:
 
 	.data
 	.balign	8

@@ -49,9 +49,9 @@ UNSPOOL_FUNCTION(irq_entry)
 	sub	%rsp, %rcx
 	cmp	$STACK_SIZE, %rcx
 	cmovbe	%rsp, %rax
-	UNSPOOL_SWITCH_STACK(%rbx, %rax)
+	UNSPOOL_SWITCH_STACK(%rbp, %rax)
 	dispatch
-	UNSPOOL_SWITCH_BACK(%rbx)
+	UNSPOOL_SWITCH_BACK(%rbp)
 	UNSPOOL_RESTORE_TRAP_FRAME
 	iretq
 UNSPOOL_END(irq_entry)
@@ -63,6 +63,9 @@ UNSPOOL_FUNCTION(pc_switch)
 	UNSPOOL_RESTORE_SWITCH_FRAME
 	ret
 UNSPOOL_END(pc_switch)
+
+	.globl	pc_switch_end
+pc_switch_end:
 
 /* A new task returns here from pc_switch. A return address is looked up one byte back. */
 UNSPOOL_FUNCTION(task_start)

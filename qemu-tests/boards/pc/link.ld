@@ -11,14 +11,18 @@ PHDRS
 SECTIONS
 {
 	. = 0x100000;
-	.text : { KEEP(*(.text.boot)) *(.text .text.*) } :image
+	.text : {
+		KEEP(*(.text.boot))
+		*(.text .text.*)
+		thread_code = .;
+		*(.thread_code)
+		thread_code_end = .;
+		text_end = .;
+	} :image
 	.note.pvh : { KEEP(*(.note.pvh)) } :image :pvh
 	.rodata : { *(.rodata .rodata.*) } :image
 
 	INCLUDE unspool.ld
-
-	/* Code that is not the kernel's own: a loaded module, and a user program. */
-	.module : ALIGN(4096) { module_start = .; KEEP(*(.module .module.*)) module_end = .; }
 
 	.rela.dyn : ALIGN(8) { relocations_start = .; *(.rela.*) relocations_end = .; }
 	.dynsym : { *(.dynsym) }

@@ -13,9 +13,14 @@
 #define BOARD_CAUSE_TRAP  "invalid opcode"
 #define BOARD_CAUSE_FETCH "page fault, fetch from 0x0000"
 
+/* Frame pointers alone recover no other register. */
+#ifdef PC_NO_CFI
+#define BOARD_SAVED_REGS UNSPOOL_REG_RBP
+#else
 #define BOARD_SAVED_REGS                                                                     \
-	UNSPOOL_REG_RBX, UNSPOOL_REG_RBP, UNSPOOL_REG_R12, UNSPOOL_REG_R13, UNSPOOL_REG_R14, \
+	UNSPOOL_REG_RBP, UNSPOOL_REG_RBX, UNSPOOL_REG_R12, UNSPOOL_REG_R13, UNSPOOL_REG_R14, \
 		UNSPOOL_REG_R15
+#endif
 
 #define BOARD_TASK_STACK_SIZE	0x4000
 #define BOARD_TEXT_UNITS	0x40000
@@ -24,7 +29,6 @@
 #define BOARD_NULL_FAULTS      1
 #define BOARD_NESTS_FAULTS     1
 #define BOARD_HAS_GUARD	       1
-#define BOARD_HAS_LONG_RUN     1
 #define BOARD_OVERFLOW_FRAMES  100000
 #define BOARD_INTERRUPT_LEVELS 3
 #define BOARD_CPUS	       PC_CPUS

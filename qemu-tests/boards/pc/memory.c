@@ -13,13 +13,8 @@
 
 #define INDEX(address, level) ((address) >> (12 + 9 * (level)) & (ENTRIES - 1))
 
-/* Room for 100,000 frames, even unoptimised. */
-#define DEEP_STACK_SIZE (100100 * DEEP_FRAME_SIZE / PAGE_SIZE * PAGE_SIZE + PAGE_SIZE)
-#ifdef __OPTIMIZE__
-#define DEEP_FRAME_SIZE 16
-#else
-#define DEEP_FRAME_SIZE 32
-#endif
+/* Room for 100,000 frames of 16 bytes. */
+#define DEEP_STACK_SIZE (392 * PAGE_SIZE)
 
 static NOINIT PAGE_ALIGNED char stacks[PC_CPUS][STACKS_PER_CPU][STACK_SIZE];
 static NOINIT PAGE_ALIGNED struct {
@@ -83,14 +78,9 @@ void pc_relocate(uintptr_t bias)
 	image_bias = bias;
 }
 
-uintptr_t pc_physical(const void *address)
-{
-	return (uintptr_t)address - image_bias;
-}
-
 void pc_set_page_flags(const void *address, unsigned flags)
 {
-	uintptr_t page = pc_physical(address) / PAGE_SIZE;
+	uintptr_t page = ((uintptr_t)address - image_bias) / PAGE_SIZE;
 
 	pages[page] = page * PAGE_SIZE | flags;
 	__asm__ __volatile__("invlpg (%0)" : : "r"(address) : "memory");

@@ -22,10 +22,11 @@
 #define FLAG_TRAP	0x100
 #define FLAG_INTERRUPTS 0x200
 
+#define OPCODE_INT  0xcd
+#define OPCODE_HALT 0xf4
+
 #define VECTOR_DEBUG	       1
 #define VECTOR_NMI	       2
-#define VECTOR_BREAKPOINT      3
-#define VECTOR_INVALID_OPCODE  6
 #define VECTOR_ALIGNMENT_CHECK 17
 #define VECTOR_TIMER	       32 /* this and the next run on the IRQ stack */
 #define VECTOR_SOFTWARE	       33
@@ -60,7 +61,6 @@ uintptr_t pc_choose_bias(void);
 uintptr_t pc_map_memory(void);
 void pc_relocate(uintptr_t bias);
 void pc_set_page_flags(const void *address, unsigned flags);
-uintptr_t pc_physical(const void *address);
 
 /* traps.c */
 
@@ -71,12 +71,14 @@ extern trap_handler *volatile pc_handlers[VECTOR_COUNT];
 
 void pc_init_cpu(unsigned cpu);
 void pc_set_gate(unsigned vector, uintptr_t entry);
+void pc_open_gate_to_users(unsigned vector);
 uintptr_t pc_gate(unsigned vector);
 
 /* Has @vector run @handler, by way of a function that records its truth. */
 void pc_handle(unsigned vector, void (*handler)(void));
 void pc_arm_timer(void (*handler)(void));
 void pc_send_nmi(unsigned cpu);
+void pc_nmi_self(void); /* begins with TRUTH, and waits for ever */
 void pc_start_second_cpu(void (*entry)(void));
 
 /* entry.S */

@@ -3,6 +3,7 @@
 #include "truth.h"
 
 #define GATE_INTERRUPT 0x8e
+#define GATE_USER      0x60
 #define TSS_AVAILABLE  0x89
 
 #define APIC(offset)	   (*(volatile uint32_t *)(0xfee00000UL + (offset)))
@@ -58,6 +59,11 @@ void pc_set_gate(unsigned vector, uintptr_t entry)
 	idt[vector].high = entry >> 32;
 	idt[vector].selector = SELECTOR_CODE;
 	idt[vector].type = GATE_INTERRUPT;
+}
+
+void pc_open_gate_to_users(unsigned vector)
+{
+	idt[vector].type |= GATE_USER;
 }
 
 uintptr_t pc_gate(unsigned vector)
@@ -139,6 +145,16 @@ static void send(unsigned cpu, uint32_t command)
 void pc_send_nmi(unsigned cpu)
 {
 	send(cpu, IPI_NMI);
+}
+
+TRACED void pc_nmi_self(void)
+{
+	TRUTH;
+
+	APIC_DESTINATION = board_cpu() << 24;
+	APIC_COMMAND = IPI_NMI;
+	for (;;)
+		__asm__ __volatile__("hlt");
 }
 
 void pc_start_second_cpu(void (*entry)(void))

@@ -9,6 +9,7 @@
 #include <unspool/arch.h>
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are assembly */
 
 #define UNSPOOL_ASM(...)  UNSPOOL_TEXT(__VA_ARGS__) "\n"
 #define UNSPOOL_TEXT(...) #__VA_ARGS__
@@ -93,18 +94,7 @@
 	UNSPOOL_POP(%r15); UNSPOOL_POP(%r14); UNSPOOL_POP(%r13); \
 	UNSPOOL_POP(%r12); UNSPOOL_POP(%rbx); UNSPOOL_POP(%rbp)
 
-/*
- * The first statement of an __attribute__((interrupt)) function, which compilers describe as if it
- * had been called. gcc's CFA takes in an error code, and clang's does not.
- */
-#ifdef __clang__
-#define UNSPOOL_CFI_HANDLER(has_error_code) \
-	__asm__ __volatile__(UNSPOOL_ASM(UNSPOOL_CFI_HARDWARE_FRAME(8 * (has_error_code) - 8)) ::: "memory")
-#else
-#define UNSPOOL_CFI_HANDLER(has_error_code) \
-	__asm__ __volatile__(UNSPOOL_ASM(UNSPOOL_CFI_HARDWARE_FRAME(-8)) ::: "memory")
-#endif
-
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
 #endif

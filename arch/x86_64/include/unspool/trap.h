@@ -61,6 +61,21 @@ UNSPOOL_INLINE void unspool_regs_from_handler(struct unspool_regs *regs,
 	unspool_regs_set(regs, UNSPOOL_REG_RBP, *(const unspool_addr *)__builtin_frame_address(0));
 }
 
+typedef void unspool_trap_handler(struct unspool_hardware_frame *frame, unspool_addr error_code);
+
+UNSPOOL_API void unspool_call_from_trap(struct unspool_hardware_frame *frame,
+					unspool_addr error_code, unspool_trap_handler *handler,
+					unspool_addr rbp);
+
+/* In such a function too: calls @handler, so that traces from inside it cross the trap. */
+UNSPOOL_INLINE void unspool_call_from_handler(struct unspool_hardware_frame *frame,
+					      unspool_addr error_code,
+					      unspool_trap_handler *handler)
+{
+	unspool_call_from_trap(frame, error_code, handler,
+			       *(const unspool_addr *)__builtin_frame_address(0));
+}
+
 /* @sp is a task's saved SP, and may be wild. False if the frame is not in @space. */
 UNSPOOL_API bool unspool_regs_from_switch(struct unspool_regs *regs,
 					  const struct unspool_space *space, unspool_addr sp);

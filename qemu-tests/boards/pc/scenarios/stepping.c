@@ -10,7 +10,6 @@
 
 #define OPCODE_CALL	 0xe8
 #define OPCODE_INDIRECT	 0xff /* a call if its ModRM has 2 in the reg field */
-#define OPCODE_INT	 0xcd
 #define PREFIX_ADDRESS32 0x67 /* linkers pad a relaxed call with it */
 #define PREFIX_REX	 0x40
 
@@ -57,7 +56,11 @@ static void check(const struct unspool_trap_frame *frame)
 	const struct step_state state = {
 		.pc = frame->hardware.rip,
 		.sp = frame->hardware.rsp,
-		.saved = { frame->rbx, frame->rbp, frame->r12, frame->r13, frame->r14, frame->r15 },
+#ifdef PC_NO_CFI
+		.saved = { frame->rbp },
+#else
+		.saved = { frame->rbp, frame->rbx, frame->r12, frame->r13, frame->r14, frame->r15 },
+#endif
 	};
 	struct unspool_regs regs;
 
@@ -158,7 +161,9 @@ void board_workload(void)
 		const struct step_state start = {
 			.pc = (uintptr_t)pc_task_start,
 			.sp = stack.end,
-			.saved = { (uintptr_t)second_task },
+#ifndef PC_NO_CFI
+			.saved = { 0, (uintptr_t)second_task },
+#endif
 		};
 
 		board_task_init(&second, stack, second_task);
