@@ -12,7 +12,7 @@ unspool_goal := $(.DEFAULT_GOAL)
 
 UNSPOOL_BUILD ?= unspool-build
 UNSPOOL_CC ?= $(CC)
-UNSPOOL_AR ?= $(AR)
+UNSPOOL_AR ?= $(if $(filter default,$(origin AR)),$(shell $(UNSPOOL_CC) -print-prog-name=ar),$(AR))
 UNSPOOL_USER_CFLAGS ?= $(CPPFLAGS) $(CFLAGS)
 
 unspool_flags = $(shell sed -n 's/^$1 //p' $(UNSPOOL_DIR)/port/flags.list)
