@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* .ARM.exidx from real compilers, against the DWARF of the same image as elfutils reads it. */
-#include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -107,7 +106,10 @@ static void compare_image(const char *path, bool every_instruction, struct compa
 			compare_call(frame, cfa, pc);
 			count->calls++;
 		}
-		if (every_instruction && cfa->number == UNSPOOL_REG_SP) {
+		/* Where two instructions free a frame, gcc describes only the second. */
+		if (every_instruction && cfa->number == UNSPOOL_REG_SP &&
+		    !(strstr(line[-1], "\tsp, sp, #") && strstr(line[-1], "add") &&
+		      strstr(name, "add"))) {
 			count->sure += compare_interrupted(frame, cfa, pc);
 			count->instructions++;
 		}

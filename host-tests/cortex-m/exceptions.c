@@ -124,7 +124,7 @@ TEST(r7_is_followed_only_in_a_module_that_declares_records)
 	assert_true(t.frames[2].sure);
 }
 
-static void append_text(void *context, const char *text, size_t size)
+static void collect_text(void *context, const char *text, size_t size)
 {
 	g_string_append_len(context, text, (gssize)size);
 }
@@ -134,7 +134,7 @@ static void assert_cause(const char *words, unspool_addr number, unspool_addr cf
 {
 	GString *text = g_string_new("");
 
-	unspool_print_cause(&(struct unspool_writer){ append_text, text },
+	unspool_print_cause(&(struct unspool_writer){ collect_text, text },
 			    &(struct unspool_cause){ number, cfsr, 0x1234, extra });
 	assert_string_equal(text->str, words);
 	g_string_free(text, true);

@@ -4,6 +4,7 @@
 #include "../../arch/cortex-m/core.c"
 
 #include <glib.h>
+#include <stdio.h>
 
 #include "support/command.h"
 #include "support/target.h"

@@ -11,7 +11,7 @@ static void interrupt_in(const char *text, uint32_t xpsr)
 {
 	static const char file[] = "build/tests/cortex-m/snippet";
 	char *source =
-		g_strdup_printf(".syntax unified; .thumb; start: %s\n"
+		g_strdup_printf(".syntax unified; .thumb; start: %s; .ltorg\n"
 				".org 0xff0; .word here - start; .org 0x1000; bl start; bl start\n",
 				text);
 	uint32_t here;
