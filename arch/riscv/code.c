@@ -190,8 +190,8 @@ static void weigh_frame(struct rv_path *path, unspool_addr cfa, struct rule *rul
 /* Assembly that does more than a compiler would was described on purpose. */
 static bool is_compiled(const struct rule *rule)
 {
-	return (rule->cfa_column == COLUMN_SP || rule->cfa_column == COLUMN_FP) &&
-	       !has_column(&rule->caller, COLUMN_SP) && !rule->caller.unsure &&
+	return is_frame_base(rule->cfa_column) && !has_column(&rule->caller, COLUMN_SP) &&
+	       !rule->caller.unsure &&
 	       (!has_column(&rule->caller, COLUMN_RETURN) ||
 		rule->caller.how[COLUMN_RETURN] == HOW_OFFSET);
 }
@@ -207,9 +207,12 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 	struct rv_path path;
 	unspool_addr cfa = 0;
 
-	if (!is_compiled(rule) || millicode_rule(&path, cursor, frameless, rule) ||
-	    rule->return_column != COLUMN_RETURN)
+	if (!is_compiled(rule) || millicode_rule(&path, cursor, frameless, rule))
 		return;
+	if (rule->return_column != COLUMN_RETURN) {
+		rule->caller.unsure = rule->return_column == UNSPOOL_REG_T0;
+		return;
+	}
 	gate_column(cursor, &cursor->regs, rule->cfa_column, &cfa);
 	cfa += rule->cfa_offset;
 

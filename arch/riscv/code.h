@@ -5,12 +5,18 @@
 
 #include "../../core/base/arch.h"
 
+INLINE bool is_frame_base(unsigned reg)
+{
+	return reg == COLUMN_SP || reg == COLUMN_FP;
+}
+
 /* decode.c */
 
 enum rv_kind {
 	RV_OTHER,   /* rd = something */
 	RV_ADD,	    /* rd = rs1 + rs2 + imm */
 	RV_SUB,	    /* rd = rs1 - rs2 */
+	RV_SHIFT,   /* rd = rs1 << imm */
 	RV_LOAD,    /* rd = the word at rs1 + imm */
 	RV_STORE,   /* the word at rs1 + imm = rs2 */
 	RV_BRANCH,  /* may go to imm */

@@ -30,6 +30,7 @@ enum {
 };
 
 #define FUNCT3_WORD (RV64 ? 3 : 2)
+#define FUNCT3_SLL  1
 #define FUNCT7_SUB  0x20
 #define INSN_WFI    0x10500073
 #define INSN_UNIMP  0xc0001073
@@ -104,6 +105,8 @@ static void decode_full(uint32_t bits, unspool_addr pc, struct rv_insn *insn)
 	case RV_OP_IMM_32: /* the same for frame sizes, which is all that it is needed for */
 		if (!funct3)
 			set_insn(insn, RV_ADD, rd, rs1, imm);
+		else if (funct3 == FUNCT3_SLL && imm < 32)
+			set_insn(insn, RV_SHIFT, rd, rs1, imm);
 		break;
 	case RV_OP_REG:
 		if (!funct3 && (!funct7 || funct7 == FUNCT7_SUB))
@@ -195,6 +198,8 @@ static void decode_compressed(uint32_t bits, unspool_addr pc, struct rv_insn *in
 		insn->rd = (uint8_t)short_rd;
 	} else if (op == RVC_ARITHMETIC) {
 		insn->rd = (uint8_t)(UNSPOOL_REG_S0 + FIELD(bits, 9, 7, 0));
+	} else if (op == RVC_SLLI && imm < 32) {
+		set_insn(insn, RV_SHIFT, rd, rd, imm);
 	} else if (op == RVC_SLLI || op == RVC_LWSP) {
 		insn->rd = (uint8_t)rd;
 	}

@@ -110,13 +110,16 @@ INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch)
 		break;
 	case RV_ADD:
 	case RV_SUB:
+	case RV_SHIFT:
 		if (rv_path_value(path, insn.rs1, &a) && rv_path_value(path, insn.rs2, &b))
 			how = HOW_VALUE;
 		break;
 	}
-	a += insn.imm + (insn.kind == RV_SUB ? -b : b);
+	a = insn.kind == RV_SHIFT ? a << insn.imm : a + insn.imm + (insn.kind == RV_SUB ? -b : b);
 	set_column(&path->written, insn.rd, how, a);
-	if (insn.rd == COLUMN_SP && how != HOW_VALUE)
+	/* From any other register, it may be another task's. */
+	if (insn.rd == COLUMN_SP &&
+	    (how != HOW_VALUE || !(is_frame_base(insn.rs1) || is_frame_base(insn.rs2))))
 		return RV_LOST;
 	/* Subtracting is alloca, whose size may be nonsense on this path. */
 	if (insn.rd == COLUMN_SP && insn.kind == RV_ADD && a > path->highest_sp)

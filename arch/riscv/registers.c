@@ -27,11 +27,10 @@ INTERNAL const struct register_names *arch_register_names(void)
 		{ 60, 4, 8, "ft" },
 		{ UNSPOOL_REG_PC, 1, 0, "pc" },
 		{ 96, 32, 0, "v" },
-		{ UNSPOOL_REG_CSR(0x100), 1, 0, "sstatus" },
-		{ UNSPOOL_REG_CSR(0x141), 1, 0, "sepc" },
+		{ UNSPOOL_REG_SEPC, 1, 0, "sepc" },
 		{ UNSPOOL_REG_STATUS, 1, 0, "status" },
-		{ UNSPOOL_REG_CSR(0x341), 1, 0, "mepc" },
-		{ UNSPOOL_REG_CSR(0xc22), 1, 0, "vlenb" },
+		{ UNSPOOL_REG_MEPC, 1, 0, "mepc" },
+		{ UNSPOOL_REG_VLENB, 1, 0, "vlenb" },
 		{ 0, 0, 0, "" },
 	};
 

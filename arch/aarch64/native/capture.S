@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MIT */
+#include <unspool/asm.h>
+
 #include "../../../core/base/regs-layout.h"
 
 /* void unspool_capture_caller(struct unspool_regs *): the registers after it has returned. */
 	.section .text.unspool_capture_caller, "ax", %progbits
 	.balign	4
-	.globl	unspool_capture_caller
-	.type	unspool_capture_caller, %function
-unspool_capture_caller:
-	.cfi_startproc
+UNSPOOL_FUNCTION(unspool_capture_caller)
 #ifdef __ARM_FEATURE_BTI_DEFAULT
 	bti	c
 #endif
@@ -29,7 +28,6 @@ unspool_capture_caller:
 	stp	xzr, xzr, [x0, #REGS_HOW + 16]
 	str	wzr, [x0, #REGS_HOW + REGS_HOW_SIZE - 4]
 	ret
-	.cfi_endproc
-	.size	unspool_capture_caller, . - unspool_capture_caller
+UNSPOOL_END(unspool_capture_caller)
 
 	.section .note.GNU-stack, "", %progbits

@@ -14,10 +14,7 @@
 /* void unspool_capture_caller(struct unspool_regs *): the registers after it has returned. */
 	.section .text.unspool_capture_caller, "ax", @progbits
 	.balign	4
-	.globl	unspool_capture_caller
-	.type	unspool_capture_caller, @function
-unspool_capture_caller:
-	.cfi_startproc
+UNSPOOL_FUNCTION(unspool_capture_caller)
 	.irp n, CAPTURED
 	UNSPOOL_STORE x\n, REGS_VALUE(\n)(a0)
 	.endr
@@ -33,8 +30,7 @@ unspool_capture_caller:
 	addi	a0, a0, 4
 	bltu	a0, a1, 1b
 	ret
-	.cfi_endproc
-	.size	unspool_capture_caller, . - unspool_capture_caller
+UNSPOOL_END(unspool_capture_caller)
 
 #ifdef __linux__
 	.section .note.GNU-stack, "", @progbits

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Assembler macros for AArch64 entry code, whose CFI is true at every instruction. Use
- * UNSPOOL_VECTORS, or put the UNSPOOL_CFI_ macros in vectors of your own.
+ * Macros for AArch64 entry code, whose CFI is true at every instruction. Use UNSPOOL_VECTORS in a
+ * .S file, or put the UNSPOOL_CFI_ macros in vectors of your own; in C, inside UNSPOOL_ASM().
  */
 #ifndef UNSPOOL_CFI_H
 #define UNSPOOL_CFI_H
 
 #include <unspool/arch.h>
+#include <unspool/asm.h>
 
 /* Offsets in struct unspool_trap_frame. */
 #define UNSPOOL_TRAP_X(n)   (8 * (n))
@@ -17,55 +18,34 @@
 #define UNSPOOL_TRAP_VECTOR UNSPOOL_TRAP_X(36)
 #define UNSPOOL_TRAP_SIZE   UNSPOOL_TRAP_X(38)
 
-#ifndef __ASSEMBLER__
-
-/* For inline assembly: nothing called this function, so a trace is complete here. */
-#define UNSPOOL_CFI_OUTERMOST ".cfi_undefined x30\n"
-
-#else
 /* clang-format off */
 
 /* Nothing called this function, so a trace is complete here. */
-.macro UNSPOOL_CFI_OUTERMOST
-	.cfi_undefined x30
-.endm
+#define UNSPOOL_CFI_OUTERMOST .cfi_undefined UNSPOOL_REG_LR
 
-/* In place of .cfi_startproc. The trap's PC gets a column of its own, so that x30 survives too. */
-.macro UNSPOOL_CFI_TRAP_START
-	.cfi_startproc
-	.cfi_signal_frame
-	.cfi_return_column UNSPOOL_REG_PC
-	.cfi_same_value x30
-	.cfi_register UNSPOOL_REG_PC, UNSPOOL_REG_ELR
-.endm
+/* Follows .cfi_startproc. The trap's PC gets a column of its own, so that x30 survives too. */
+#define UNSPOOL_CFI_TRAP \
+	.cfi_signal_frame; .cfi_return_column UNSPOOL_REG_PC; \
+	.cfi_same_value UNSPOOL_REG_LR; .cfi_register UNSPOOL_REG_PC, UNSPOOL_REG_ELR
 
 /* The stub has stored ELR, SPSR, or the SP_EL0 that was in use, at @offset from SP. */
-.macro UNSPOOL_CFI_SAVED_PC offset
-	.cfi_rel_offset UNSPOOL_REG_PC, \offset
-.endm
-
-.macro UNSPOOL_CFI_SAVED_STATUS offset
-	.cfi_rel_offset UNSPOOL_REG_STATUS, \offset
-.endm
-
-.macro UNSPOOL_CFI_SAVED_SP offset
-	.cfi_rel_offset UNSPOOL_REG_SP, \offset
-.endm
+#define UNSPOOL_CFI_SAVED_PC(offset)	 .cfi_rel_offset UNSPOOL_REG_PC, offset
+#define UNSPOOL_CFI_SAVED_STATUS(offset) .cfi_rel_offset UNSPOOL_REG_STATUS, offset
+#define UNSPOOL_CFI_SAVED_SP(offset)	 .cfi_rel_offset UNSPOOL_REG_SP, offset
 
 /* The stub has put ELR and SPSR back. */
-.macro UNSPOOL_CFI_RESTORED_PC
-	.cfi_register UNSPOOL_REG_PC, UNSPOOL_REG_ELR
-	.cfi_restore UNSPOOL_REG_STATUS
-.endm
+#define UNSPOOL_CFI_RESTORED_PC \
+	.cfi_register UNSPOOL_REG_PC, UNSPOOL_REG_ELR; .cfi_restore UNSPOOL_REG_STATUS
 
 /*
  * In place of UNSPOOL_CFI_SAVED_STATUS, for an entry from a lower level at EL2 or EL3. A guest's
  * SPSR looks just like a kernel's own, so this gives the status as zero, which means EL0:
  * DW_CFA_val_expression, UNSPOOL_REG_STATUS in ULEB128, one byte, DW_OP_lit0.
  */
-.macro UNSPOOL_CFI_FROM_LOWER_LEVEL
+#define UNSPOOL_CFI_FROM_LOWER_LEVEL \
 	.cfi_escape 0x16, 0x80 | (UNSPOOL_REG_STATUS & 0x7f), UNSPOOL_REG_STATUS >> 7, 1, 0x30
-.endm
+
+#ifdef __ASSEMBLER__
 
 /* Stores or loads x4 to x29. */
 .macro unspool_pairs op
@@ -84,9 +64,9 @@
 	.set	.Lunspool_n, \first
 	.rept	\last - \first + 1
 	.if \saved
-	.cfi_rel_offset (.Lunspool_n + 0), UNSPOOL_TRAP_X(.Lunspool_n)
+	.cfi_rel_offset 0 + .Lunspool_n, UNSPOOL_TRAP_X(.Lunspool_n)
 	.else
-	.cfi_same_value (.Lunspool_n + 0)
+	.cfi_same_value 0 + .Lunspool_n
 	.endif
 	.set	.Lunspool_n, .Lunspool_n + 1
 	.endr
@@ -94,7 +74,8 @@
 
 /* A trap that is not from this stack leaves the interrupted SP in a system register. */
 .macro unspool_vector_start from
-	UNSPOOL_CFI_TRAP_START
+	.cfi_startproc
+	UNSPOOL_CFI_TRAP
 	.ifnc \from, spx
 	.cfi_undefined sp
 	.endif
@@ -136,8 +117,8 @@
 	stp	x30, x1, [sp, #UNSPOOL_TRAP_X(30)]
 	stp	x2, x3, [sp, #UNSPOOL_TRAP_PC]
 	unspool_describe 30, 31
-	UNSPOOL_CFI_SAVED_PC UNSPOOL_TRAP_PC
-	UNSPOOL_CFI_SAVED_STATUS UNSPOOL_TRAP_SPSR
+	UNSPOOL_CFI_SAVED_PC(UNSPOOL_TRAP_PC)
+	UNSPOOL_CFI_SAVED_STATUS(UNSPOOL_TRAP_SPSR)
 	.ifc \from, lower
 	.if \level > 1
 	UNSPOOL_CFI_FROM_LOWER_LEVEL
@@ -203,6 +184,6 @@
 \name\()_end:
 .endm
 
-/* clang-format on */
 #endif
+/* clang-format on */
 #endif

@@ -31,21 +31,27 @@
 #define UNSPOOL_REG_S2 18
 #define UNSPOOL_REG_T3 28
 
-#define UNSPOOL_REG_CSR(number) (4096 + (number))
+/* A CSR is 4096 plus its number. */
+#define UNSPOOL_REG_SSCRATCH 0x1140
+#define UNSPOOL_REG_SEPC     0x1141
+#define UNSPOOL_REG_MSCRATCH 0x1340
+#define UNSPOOL_REG_MEPC     0x1341
+#define UNSPOOL_REG_VLENB    0x1c22
 
 #define UNSPOOL_REG_PC	   64 /* the psABI's alternate frame return column */
 #define UNSPOOL_REG_FP	   UNSPOOL_REG_S0
 #define UNSPOOL_REG_LR	   UNSPOOL_REG_RA
-#define UNSPOOL_REG_STATUS UNSPOOL_REG_CSR(0x300) /* mstatus, or sstatus, which is part of it */
+#define UNSPOOL_REG_STATUS 0x1300 /* mstatus, or sstatus, which is part of it */
 
 /* The rest is for the core: see core/base/arch.h. */
-#define UNSPOOL_GENERAL_REGS	    32
-#define UNSPOOL_COLUMNS		    34
-#define UNSPOOL_ELF_MACHINE	    243
-#define UNSPOOL_PRESERVED	    0x0ffc0318 /* gp, tp, s0-s11 */
-#define UNSPOOL_GLOBAL		    0x00000018 /* gp, tp */
-#define UNSPOOL_ARCH_FAST	    (UNSPOOL_RISCV_XLEN == 64)
-#define UNSPOOL_ARCH_FUNCTION_RANGE 1
+#define UNSPOOL_GENERAL_REGS	     32
+#define UNSPOOL_COLUMNS		     34
+#define UNSPOOL_ELF_MACHINE	     243
+#define UNSPOOL_PRESERVED	     0x0ffc0318 /* gp, tp, s0-s11 */
+#define UNSPOOL_GLOBAL		     0x00000018 /* gp, tp */
+#define UNSPOOL_ARCH_FAST	     (UNSPOOL_RISCV_XLEN == 64)
+#define UNSPOOL_ARCH_FUNCTION_RANGE  1
+#define UNSPOOL_ARCH_FALSE_EPILOGUES 1
 
 #if defined(__riscv) && !defined(__riscv_mul) && !defined(__riscv_zmmul)
 #define UNSPOOL_ARCH_NO_MULTIPLY 1

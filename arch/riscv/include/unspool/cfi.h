@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Assembler macros for RISC-V entry code, whose CFI is true at every instruction. A mode is
- * written m or s. Use UNSPOOL_TRAP_ENTRY, or put the UNSPOOL_CFI_ macros in a stub of your own.
+ * Macros for RISC-V entry code, whose CFI is true at every instruction. Use UNSPOOL_TRAP_ENTRY in
+ * a .S file, or put the UNSPOOL_CFI_ macros in a stub of your own; in C, inside UNSPOOL_ASM().
  */
 #ifndef UNSPOOL_CFI_H
 #define UNSPOOL_CFI_H
 
 #include <unspool/arch.h>
+#include <unspool/asm.h>
 
 /* Offsets in struct unspool_trap_frame. */
 #define UNSPOOL_TRAP_X(n)   (UNSPOOL_ADDR_SIZE * (n))
@@ -16,13 +17,26 @@
 #define UNSPOOL_TRAP_TVAL   UNSPOOL_TRAP_X(35)
 #define UNSPOOL_TRAP_SIZE   UNSPOOL_TRAP_X(36)
 
-#ifndef __ASSEMBLER__
-
-/* For inline assembly: nothing called this function, so a trace is complete here. */
-#define UNSPOOL_CFI_OUTERMOST ".cfi_undefined ra\n"
-
-#else
 /* clang-format off */
+
+/* Nothing called this function, so a trace is complete here. */
+#define UNSPOOL_CFI_OUTERMOST .cfi_undefined UNSPOOL_REG_RA
+
+/*
+ * Follows .cfi_startproc. @epc is UNSPOOL_REG_MEPC or UNSPOOL_REG_SEPC. The trap's PC gets a
+ * column of its own, so that ra survives too.
+ */
+#define UNSPOOL_CFI_TRAP(epc) \
+	.cfi_signal_frame; .cfi_return_column UNSPOOL_REG_PC; \
+	.cfi_same_value UNSPOOL_REG_RA; .cfi_register UNSPOOL_REG_PC, epc
+
+/* The stub has stored mepc or sepc, or mstatus or sstatus, at @offset from SP. */
+#define UNSPOOL_CFI_SAVED_PC(offset)	 .cfi_rel_offset UNSPOOL_REG_PC, offset
+#define UNSPOOL_CFI_SAVED_STATUS(offset) .cfi_rel_offset UNSPOOL_REG_STATUS, offset
+
+/* The stub has put both back. */
+#define UNSPOOL_CFI_RESTORED_PC(epc) \
+	.cfi_register UNSPOOL_REG_PC, epc; .cfi_restore UNSPOOL_REG_STATUS
 
 #if UNSPOOL_RISCV_XLEN == 64
 #define UNSPOOL_LOAD  ld
@@ -41,47 +55,7 @@
 	25, 26, 27, 28, 29, 30, 31
 #endif
 
-#define UNSPOOL_CSR_SSCRATCH 0x140
-#define UNSPOOL_CSR_SEPC     0x141
-#define UNSPOOL_CSR_MACHINE  0x200 /* from a supervisor's CSR to the machine's */
-
-/* Nothing called this function, so a trace is complete here. */
-.macro UNSPOOL_CFI_OUTERMOST
-	.cfi_undefined ra
-.endm
-
-/* The interrupted value of @register is in the CSR of @mode that matches the supervisor's @csr. */
-.macro UNSPOOL_CFI_IN_CSR register, mode, csr
-	.ifc \mode, m
-	.cfi_register \register, UNSPOOL_REG_CSR(\csr + UNSPOOL_CSR_MACHINE)
-	.else
-	.cfi_register \register, UNSPOOL_REG_CSR(\csr)
-	.endif
-.endm
-
-/* In place of .cfi_startproc. The trap's PC gets a column of its own, so that ra survives too. */
-.macro UNSPOOL_CFI_TRAP_START mode
-	.cfi_startproc
-	.cfi_signal_frame
-	.cfi_return_column UNSPOOL_REG_PC
-	.cfi_same_value ra
-	UNSPOOL_CFI_IN_CSR UNSPOOL_REG_PC, \mode, UNSPOOL_CSR_SEPC
-.endm
-
-/* The stub has stored mepc or sepc, or mstatus or sstatus, at @offset from SP. */
-.macro UNSPOOL_CFI_SAVED_PC offset
-	.cfi_rel_offset UNSPOOL_REG_PC, \offset
-.endm
-
-.macro UNSPOOL_CFI_SAVED_STATUS offset
-	.cfi_rel_offset UNSPOOL_REG_STATUS, \offset
-.endm
-
-/* The stub has put both back. */
-.macro UNSPOOL_CFI_RESTORED_PC mode
-	UNSPOOL_CFI_IN_CSR UNSPOOL_REG_PC, \mode, UNSPOOL_CSR_SEPC
-	.cfi_restore UNSPOOL_REG_STATUS
-.endm
+#ifdef __ASSEMBLER__
 
 .macro unspool_save numbers:vararg
 	.irp n, \numbers
@@ -94,6 +68,7 @@
 
 /*
  * A whole trap vector, for mtvec or stvec, that calls handler(struct unspool_trap_frame *).
+ * @mode is m or s.
  *
  * With stack=same it stays on the interrupted stack. With stack=scratch, mscratch or sscratch
  * holds the top of a trap stack, or zero to stay; it is zero while the handler runs.
@@ -102,14 +77,21 @@
  * be mistaken for a frame record.
  */
 .macro UNSPOOL_TRAP_ENTRY name, mode, handler, stack=same
+	.ifc \mode, m
+	unspool_trap_entry_in \name, m, \handler, \stack, UNSPOOL_REG_MEPC, UNSPOOL_REG_MSCRATCH
+	.else
+	unspool_trap_entry_in \name, \mode, \handler, \stack, UNSPOOL_REG_SEPC, UNSPOOL_REG_SSCRATCH
+	.endif
+.endm
+
+.macro unspool_trap_entry_in name, mode, handler, stack, epc, scratch
 	.balign	4
-	.globl	\name, \name\()_end
-	.type	\name, @function
-\name:
-	UNSPOOL_CFI_TRAP_START \mode
+	.globl	\name\()_end
+	UNSPOOL_FUNCTION(\name)
+	UNSPOOL_CFI_TRAP(\epc)
 	.ifc \stack, scratch
 	csrrw	sp, \mode\()scratch, sp
-	UNSPOOL_CFI_IN_CSR sp, \mode, UNSPOOL_CSR_SSCRATCH
+	.cfi_register sp, \scratch
 	bnez	sp, 1f
 	csrr	sp, \mode\()scratch
 	.endif
@@ -127,8 +109,8 @@
 	UNSPOOL_STORE t1, UNSPOOL_TRAP_PC(sp)
 	UNSPOOL_STORE t2, UNSPOOL_TRAP_STATUS(sp)
 	.cfi_rel_offset sp, UNSPOOL_TRAP_X(2)
-	UNSPOOL_CFI_SAVED_PC UNSPOOL_TRAP_PC
-	UNSPOOL_CFI_SAVED_STATUS UNSPOOL_TRAP_STATUS
+	UNSPOOL_CFI_SAVED_PC(UNSPOOL_TRAP_PC)
+	UNSPOOL_CFI_SAVED_STATUS(UNSPOOL_TRAP_STATUS)
 	.ifc \stack, scratch
 	csrw	\mode\()scratch, zero
 	.endif
@@ -160,13 +142,12 @@
 	.irp n, 2, UNSPOOL_TRAP_TEMPORARIES, UNSPOOL_TRAP_REGS
 	.cfi_same_value \n
 	.endr
-	UNSPOOL_CFI_RESTORED_PC \mode
+	UNSPOOL_CFI_RESTORED_PC(\epc)
 	\mode\()ret
-	.cfi_endproc
+	UNSPOOL_END(\name)
 \name\()_end:
-	.size	\name, . - \name
 .endm
 
-/* clang-format on */
 #endif
+/* clang-format on */
 #endif
