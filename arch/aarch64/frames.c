@@ -47,7 +47,7 @@ INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule 
 INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
 {
 	(void)sp;
-	if ((status & SPSR_AARCH32) || !(status & SPSR_LEVEL))
+	if ((status & (SPSR_AARCH32 | UNSPOOL_SPSR_LOWER_LEVEL)) || !(status & SPSR_LEVEL))
 		return UNSPOOL_STOP_USER_MODE;
 	return UNSPOOL_STOP_NONE;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <unspool/trap.h>
 
-#define FIRST_SAVED 19
+#define FIRST_SAVED	   19
+#define FIRST_LOWER_VECTOR 8
 
 /* clang-format off */
 #define SLOT(number, field) { number, offsetof(struct unspool_trap_frame, field) }
@@ -27,7 +28,9 @@ void unspool_regs_from_trap(struct unspool_regs *regs, const struct unspool_trap
 	for (unsigned n = 0; n <= UNSPOOL_REG_LR; n++)
 		unspool_regs_set(regs, n, frame->x[n]);
 	unspool_regs_set(regs, UNSPOOL_REG_SP, frame->sp);
-	unspool_regs_set(regs, UNSPOOL_REG_STATUS, frame->spsr);
+	unspool_regs_set(
+		regs, UNSPOOL_REG_STATUS,
+		frame->spsr | (frame->vector >= FIRST_LOWER_VECTOR ? UNSPOOL_SPSR_LOWER_LEVEL : 0));
 	unspool_regs_set_pc(regs, frame->pc, true);
 }
 

@@ -74,6 +74,8 @@ UNSPOOL_INLINE uintptr_t board_code_address(uintptr_t address)
 #define TICKS_PER_INSTRUCTION 10
 #define NEVER		      ((uint64_t)NEVER_HIGH << 32)
 
+#define STATUS_SPP 0x100
+
 #define CAUSE_INTERRUPT ((uintptr_t)1 << (__riscv_xlen - 1))
 #define CAUSE_SOFTWARE	(CAUSE_INTERRUPT | MODE_NUMBER)
 #define CAUSE_TIMER	(CAUSE_INTERRUPT | (4 + MODE_NUMBER))

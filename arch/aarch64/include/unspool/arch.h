@@ -16,6 +16,9 @@
 /* SPSR. The ABI has no number for it, so this is the first after those that it assigns. */
 #define UNSPOOL_REG_STATUS 128
 
+/* A reserved bit of that status, set where the exception came from a lower level. */
+#define UNSPOOL_SPSR_LOWER_LEVEL 0x8000000000000000
+
 /* The rest is for the core: see core/base/arch.h. */
 #define UNSPOOL_GENERAL_REGS	     32
 #define UNSPOOL_COLUMNS		     34

@@ -78,6 +78,9 @@ static void check_step(const struct unspool_trap_frame *frame)
 	for (size_t i = 0; i < BOARD_SAVED_COUNT; i++)
 		state.saved[i] = frame->x[saved[i]];
 	unspool_regs_from_trap(&regs, frame);
+	/* Seen from machine mode the supervisor is a stranger, whose stack is not walked. */
+	if (BOARD_SUPERVISOR)
+		unspool_regs_set(&regs, UNSPOOL_REG_STATUS, STATUS_SPP);
 	step_check(&state, &regs);
 }
 

@@ -51,6 +51,8 @@ static void check_step(const struct unspool_trap_frame *frame)
 	for (size_t i = 0; i < BOARD_SAVED_COUNT; i++)
 		state.saved[i] = frame->x[saved[i]];
 	unspool_regs_from_trap(&regs, frame);
+	/* Seen from EL2 the kernel at EL1 is a stranger, whose stack is not walked. */
+	unspool_regs_set(&regs, UNSPOOL_REG_STATUS, frame->spsr);
 	step_check(&state, &regs);
 }
 
