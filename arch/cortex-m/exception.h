@@ -28,8 +28,7 @@
  *	s16-s31					and if it is secure, with FPCCR.TS set
  *	a word of padding			if xPSR says so
  */
-#define FRAME_CALLEE_SIZE    0x28U
-#define FRAME_BASIC_SIZE     0x20U
+#define FRAME_SIGNATURE_SIZE 0x08U
 #define FRAME_FP_SIZE	     0x48U
 #define FRAME_SECURE_FP_SIZE 0x40U
 

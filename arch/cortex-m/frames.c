@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* Exception frames and frame records. */
 #include "../../core/base/arch.h"
+#include "../../core/source/ehabi/pop.h"
 #include "exception.h"
 
-#define COLUMN_PSP UNSPOOL_GENERAL_REGS
+#define COLUMN_PSP	UNSPOOL_GENERAL_REGS
+#define STACKED_COLUMNS (0xf | 1U << UNSPOOL_REG_R12 | 1U << UNSPOOL_REG_LR | 1U << COLUMN_PC)
 
 INTERNAL bool arch_is_boundary(unspool_addr pc)
 {
-	return pc >= EXC_RETURN || (pc | THUMB_BIT) == FNC_RETURN;
+	return pc >= EXC_RETURN || (MAY_BE_ARMV8M && (pc | THUMB_BIT) == FNC_RETURN);
 }
 
 INTERNAL unspool_addr arch_code_address(const struct unspool_space *space, unspool_addr pc)
@@ -26,37 +28,41 @@ static bool stacks_all_fp_registers(void)
 #endif
 }
 
-INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule)
+static stop_t check_exc_return(unspool_addr code)
 {
-	static const uint8_t stacked[] = {
-		4, 5, 6, 7, 8, 9, 10, 11, 0, 1, 2, 3, 12, UNSPOOL_REG_LR, COLUMN_PC, COLUMN_STATUS,
-	};
-	unspool_addr code = regs->value[COLUMN_PC], above = 0;
-	unsigned slot = COUNT_OF(stacked), first = 8;
+	unspool_addr fixed =
+		EXC_RETURN | (MAY_BE_ARMV8M ? 0 : EXC_RETURN_S | EXC_RETURN_DCRS | EXC_RETURN_ES);
 
 	if (code == LR_AT_RESET)
 		return UNSPOOL_STOP_COMPLETE;
-	if (code == (FNC_RETURN & ~THUMB_BIT))
+	if (MAY_BE_ARMV8M && code == (FNC_RETURN & ~THUMB_BIT))
 		return UNSPOOL_STOP_SECURE;
-	if ((code & (EXC_RETURN | EXC_RETURN_RES0)) != EXC_RETURN)
+	if ((code & (fixed | EXC_RETURN_RES0)) != fixed)
 		return UNSPOOL_STOP_BAD_TRAP_FRAME;
-	if (!(code & EXC_RETURN_S) != !(code & EXC_RETURN_ES))
+	if (MAY_BE_ARMV8M && !(code & EXC_RETURN_S) != !(code & EXC_RETURN_ES))
 		return code & EXC_RETURN_S ? UNSPOOL_STOP_SECURE : UNSPOOL_STOP_USER_MODE;
+	return UNSPOOL_STOP_NONE;
+}
 
+INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule)
+{
+	unspool_addr code = regs->value[COLUMN_PC];
+	stop_t stop = check_exc_return(code);
+
+	if (stop)
+		return stop;
 	if (code & EXC_RETURN_SPSEL)
 		rule->cfa_column = COLUMN_PSP;
+	if (MAY_BE_ARMV8M && !(code & EXC_RETURN_DCRS)) {
+		rule->cfa_offset = FRAME_SIGNATURE_SIZE;
+		pop_columns(rule, UNSPOOL_PRESERVED & ~column_bit(COLUMN_PSP));
+	}
+	pop_columns(rule, STACKED_COLUMNS);
+	pop_columns(rule, column_bit(COLUMN_STATUS));
 	if (!(code & EXC_RETURN_FTYPE))
-		above = FRAME_FP_SIZE + (stacks_all_fp_registers() ? FRAME_SECURE_FP_SIZE : 0);
-	rule->cfa_offset = above + FRAME_BASIC_SIZE;
-	if (!(code & EXC_RETURN_DCRS)) {
-		rule->cfa_offset += FRAME_CALLEE_SIZE;
-		first = 0;
-	}
-	while (slot-- > first) {
-		above += WORD_SIZE;
-		rule_save(rule, stacked[slot], -(signed_addr)above);
-	}
-	rule->return_column = COLUMN_PC;
+		rule->cfa_offset +=
+			FRAME_FP_SIZE + (stacks_all_fp_registers() ? FRAME_SECURE_FP_SIZE : 0);
+	pop_finish(rule);
 	rule->caller.interrupted = true;
 	return UNSPOOL_STOP_NONE;
 }

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Building a rule as Arm describes frames: by what would be popped, from the lowest address up.
+ * Until pop_finish(), the CFA offset is how far that has come, and columns count from its start.
+ */
+#ifndef UNSPOOL_SOURCE_EHABI_POP_H
+#define UNSPOOL_SOURCE_EHABI_POP_H
+
+#include "../../base/rule.h"
+
+INLINE void pop_columns(struct rule *rule, unspool_mask mask)
+{
+	rule->caller.held |= mask;
+	for (unsigned column = 0; mask; column++, mask >>= 1) {
+		if (mask & 1) {
+			rule->caller.how[column] = HOW_OFFSET;
+			rule->caller.value[column] = rule->cfa_offset;
+			rule->cfa_offset += WORD_SIZE;
+		}
+	}
+}
+
+INLINE void pop_finish(struct rule *rule)
+{
+	unspool_addr *value = rule->caller.value;
+
+	for (unspool_mask mask = rule->caller.held; mask; value++, mask >>= 1)
+		if (mask & 1)
+			*value -= rule->cfa_offset;
+	if (has_column(&rule->caller, COLUMN_PC))
+		rule->return_column = COLUMN_PC;
+}
+
+/* What came with Armv8-M is left out of a build for an earlier processor. */
+#if defined(__ARM_ARCH) && !defined(UNSPOOL_FOREIGN)
+#define MAY_BE_ARMV8M (__ARM_ARCH >= 8)
+#else
+#define MAY_BE_ARMV8M 1
+#endif
+
+#endif
