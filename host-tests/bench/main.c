@@ -50,7 +50,7 @@ static const struct column {
 const void *frame_pointer_top;
 
 static const char *tables = ".", *only_tracers = "*", *only_scenarios = "*";
-static int depth = 32, rounds = 5;
+static int depth = 32, rounds = 9;
 static gboolean with_frame_pointers, untimed;
 static double best[COUNT_OF(contestants)][COUNT_OF(columns)];
 

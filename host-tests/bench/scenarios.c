@@ -60,7 +60,7 @@ void run_varied(unsigned depth, unsigned round)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(round);
 
-	for (unsigned n = 0; n <= 128000 / haste / depth; n++) {
+	for (unsigned n = 0; n <= 64000 / haste / depth; n++) {
 		plan_stack(random, depth, NULL);
 		trace_stack(1);
 	}
