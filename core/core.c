@@ -10,6 +10,7 @@
 
 #if CONFIG_UNSPOOL_DWARF
 #include "source/dwarf/pointer.c"
+#include "source/dwarf/usual.c"
 #include "source/dwarf/record.c"
 #include "source/dwarf/instruction.c"
 #include "source/dwarf/program.c"

@@ -8,9 +8,12 @@ library_sources = $(wildcard $(strip $(subst @ARCH@,$($1.arch),$(file <port/sour
 # Jump tables call libgcc on Thumb-1, and a stack protector calls libc.
 FREESTANDING := -ffreestanding -fno-stack-protector -fno-jump-tables
 
+HOSTED := -fPIC -fno-semantic-interposition -fno-stack-protector \
+	$(if $(filter x86_64 aarch64,$(host.arch)),-mgeneral-regs-only)
+
 # $(call library_flags,BOARD,COMPILER COMMAND)
 library_flags = -std=gnu11 -g -ffunction-sections -fdata-sections $(call includes,$($1.arch)) \
-	$($1.cflags) $(LIBRARY_WARNINGS) $(if $(filter host,$1),-fPIC -fno-stack-protector, \
+	$($1.cflags) $(LIBRARY_WARNINGS) $(if $(filter host,$1),$(HOSTED), \
 	$(FREESTANDING) -nostdinc -isystem $(shell $2 -print-file-name=include))
 
 # $(eval $(call library,DIRECTORY,BOARD,COMPILER COMMAND,FLAGS)) makes DIRECTORY/libunspool.a.

@@ -20,11 +20,13 @@
 #define INLINE	 static __inline__ __attribute__((__unused__))
 #define NOINLINE __attribute__((__noinline__))
 
-/* Where speed is wanted, all that a function calls becomes part of it, NOINLINE aside. */
+/* Where speed is wanted, all that a function calls becomes part of it, but for slow paths. */
 #if CONFIG_UNSPOOL_FAST && !defined(__OPTIMIZE_SIZE__)
-#define FLATTEN __attribute__((__flatten__))
+#define FLATTEN	  __attribute__((__flatten__))
+#define SLOW_PATH NOINLINE
 #else
 #define FLATTEN
+#define SLOW_PATH
 #endif
 
 #define RARELY(condition) __builtin_expect(!!(condition), 0)

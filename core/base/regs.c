@@ -9,9 +9,7 @@ _Static_assert(offsetof(struct unspool_regs, held) == REGS_HELD &&
 
 UNSPOOL_API void unspool_regs_clear(struct unspool_regs *regs)
 {
-	regs->held = 0;
-	regs->interrupted = false;
-	regs->unsure = false;
+	clear_regs(regs);
 }
 
 UNSPOOL_API void unspool_regs_set(struct unspool_regs *regs, unsigned dwarf_number,

@@ -95,6 +95,13 @@ INLINE unsigned first_column(unspool_mask mask, unsigned from)
 	for (unspool_mask left_ = ((column) = 0, (mask)); \
 	     left_ && ((column) = first_column(left_, column), true); left_ &= left_ - 1)
 
+INLINE void clear_regs(struct unspool_regs *regs)
+{
+	regs->held = 0;
+	regs->interrupted = false;
+	regs->unsure = false;
+}
+
 INLINE bool has_column(const struct unspool_regs *regs, unsigned column)
 {
 	return (regs->held & column_bit(column)) != 0;
@@ -158,7 +165,7 @@ INLINE void rule_init(struct rule *rule, enum unspool_source source)
 	rule->flags = 0;
 	rule->source = (uint8_t)source;
 	rule_bound(rule, 0, 0);
-	unspool_regs_clear(&rule->caller);
+	clear_regs(&rule->caller);
 }
 
 /* Says that a register is saved at @offset from the CFA. */

@@ -88,6 +88,10 @@ INLINE bool fde_covers(const struct fde *fde, unspool_addr pc)
 	return pc >= fde->start && pc - fde->start < fde->size;
 }
 
+/* usual.c */
+INTERNAL bool parse_usual_cie(struct cie *cie);
+INTERNAL bool is_usual_program(const struct cie *cie);
+
 /* instruction.c */
 
 enum cfa_action {
@@ -123,7 +127,6 @@ struct cfa_state {
 	unspool_addr location; /* where the next row begins */
 	unspool_addr offset;   /* the CFA's, which outlasts a spell as an expression */
 	unspool_mask initial;  /* the columns that the CIE sets */
-	unspool_mask restored; /* those of them that DW_CFA_restore has asked for since */
 	bool remembering;      /* the row lies between a remember_state and its restore_state */
 };
 

@@ -1,43 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Decoding call frame instructions: DWARF 5, 6.4.2 and 7.24, and the GNU extensions. */
+/* Decoding call frame instructions: DWARF 5, 6.4.2. */
 #include "dwarf.h"
-
-enum {
-	/* These three keep an operand in their low six bits. */
-	DW_CFA_advance_loc = 0x40,
-	DW_CFA_offset = 0x80,
-	DW_CFA_restore = 0xc0,
-	DW_CFA_LOW_BITS = 0x3f,
-
-	DW_CFA_nop = 0x00,
-	DW_CFA_set_loc = 0x01,
-	DW_CFA_advance_loc1 = 0x02,
-	DW_CFA_advance_loc2 = 0x03,
-	DW_CFA_advance_loc4 = 0x04,
-	DW_CFA_offset_extended = 0x05,
-	DW_CFA_restore_extended = 0x06,
-	DW_CFA_undefined = 0x07,
-	DW_CFA_same_value = 0x08,
-	DW_CFA_register = 0x09,
-	DW_CFA_remember_state = 0x0a,
-	DW_CFA_restore_state = 0x0b,
-	DW_CFA_def_cfa = 0x0c,
-	DW_CFA_def_cfa_register = 0x0d,
-	DW_CFA_def_cfa_offset = 0x0e,
-	DW_CFA_def_cfa_expression = 0x0f,
-	DW_CFA_expression = 0x10,
-	DW_CFA_offset_extended_sf = 0x11,
-	DW_CFA_def_cfa_sf = 0x12,
-	DW_CFA_def_cfa_offset_sf = 0x13,
-	DW_CFA_val_offset = 0x14,
-	DW_CFA_val_offset_sf = 0x15,
-	DW_CFA_val_expression = 0x16,
-	DW_CFA_MIPS_advance_loc8 = 0x1d,
-	DW_CFA_AARCH64_negate_ra_state_with_pc = 0x2c,
-	DW_CFA_AARCH64_negate_ra_state = 0x2d, /* elsewhere DW_CFA_GNU_window_save */
-	DW_CFA_GNU_args_size = 0x2e,
-	DW_CFA_GNU_negative_offset_extended = 0x2f,
-};
+#include "opcodes.h"
 
 enum cfa_operand {
 	OPERAND_NONE,
@@ -144,27 +108,32 @@ static unspool_addr read_operand(const struct fde *fde, struct reader *r, unsign
 
 INTERNAL void cfa_decode(const struct fde *fde, struct reader *r, struct cfa_instruction *insn)
 {
-	uint8_t opcode = read_u8(r);
+	unsigned opcode = read_u8(r), operand;
 
-	insn->reg = insn->operand = opcode & DW_CFA_LOW_BITS;
-	if (opcode >= DW_CFA_restore) {
-		insn->action = CFA_RESTORE;
-	} else if (opcode >= DW_CFA_offset) {
-		insn->action = CFA_RULE(HOW_OFFSET);
-		insn->operand = data_offset(fde, read_uleb(r));
-	} else if (opcode >= DW_CFA_advance_loc) {
+	insn->reg = insn->operand = 0;
+	if (opcode - DW_CFA_advance_loc <= DW_CFA_LOW_BITS) {
 		insn->action = CFA_ADVANCE;
-		insn->operand = multiply(insn->operand, fde->cie.code_factor);
+		insn->operand = multiply(opcode - DW_CFA_advance_loc, fde->cie.code_factor);
 	} else if (CONFIG_UNSPOOL_FAST && opcode == DW_CFA_def_cfa_offset) {
-		insn->action = CFA_SET_OFFSET; /* with the two above, nine instructions in ten */
+		insn->action =
+			CFA_SET_OFFSET; /* the table would do, but these are a quarter of all */
 		insn->operand = read_uleb(r);
-	} else if (opcode < COUNT_OF(cfa_formats)) {
-		unsigned operand = cfa_formats[opcode].operand;
-
-		insn->action = cfa_formats[opcode].action;
-		insn->reg = operand & AFTER_REGISTER ? read_uleb(r) : 0;
-		insn->operand = read_operand(fde, r, operand & (AFTER_REGISTER - 1), insn->reg);
-	} else {
+	} else if (opcode - DW_CFA_offset <= DW_CFA_LOW_BITS) {
+		insn->action = CFA_RULE(HOW_OFFSET);
+		insn->reg = opcode - DW_CFA_offset;
+		insn->operand = data_offset(fde, read_uleb(r));
+	} else if (opcode >= DW_CFA_restore) {
+		insn->action = CFA_RESTORE;
+		insn->reg = opcode - DW_CFA_restore;
+	} else if (opcode >= COUNT_OF(cfa_formats)) {
 		insn->action = CFA_INVALID;
+	} else {
+		insn->action = cfa_formats[opcode].action;
+		operand = cfa_formats[opcode].operand;
+		if (CONFIG_UNSPOOL_FAST && !operand)
+			return;
+		if (operand & AFTER_REGISTER)
+			insn->reg = read_uleb(r);
+		insn->operand = read_operand(fde, r, operand & (AFTER_REGISTER - 1), insn->reg);
 	}
 }

@@ -5,13 +5,13 @@
  * remember_state needs no stack. A bracket that closes before the PC has no effect, so it is read
  * and not obeyed. If the PC turns out to lie inside it, it never closes: go back and obey it.
  *
- * restore needs no copy of the CIE's row. The column is noted, and if it is still wanted at the
- * end, the CIE's program runs again for such columns alone.
+ * restore needs no copy of the CIE's row. It drops the column, and at the end the CIE's program
+ * runs again for any of its columns that are missing.
  */
 #include "dwarf.h"
 
-/* Instructions for one row, those read twice included. Real functions need under a tenth. */
-#define MAX_INSTRUCTIONS (1U << 18)
+/* Bytes decoded for one row, those read twice included. Real functions need under a tenth. */
+#define MAX_PROGRAM_BYTES (256L << 10)
 
 /* In a mask of what a program may change. */
 #define THE_CFA	   column_bit(COLUMN_NONE)
@@ -41,114 +41,119 @@ static void change_cfa(struct cfa_state *state, const struct cfa_instruction *in
 		rule->cfa_offset = state->offset;
 }
 
-static void change_column(const struct fde *fde, struct cfa_state *state,
-			  const struct cfa_instruction *insn, unspool_mask writable,
-			  struct rule *rule)
+static void change_column(const struct fde *fde, const struct cfa_instruction *insn,
+			  unspool_mask writable, struct rule *rule)
 {
 	unsigned column = cfa_column_of(fde, insn->reg);
-	unspool_mask bit = column_bit(column) & writable & ALL_COLUMNS;
-	enum how how;
+	enum how how = (enum how)(insn->action - CFA_COLUMN);
 
-	if (!bit)
+	if (column == COLUMN_NONE || !(column_bit(column) & writable))
 		return;
-	if (insn->action == CFA_RESTORE) {
+	if (insn->action == CFA_RESTORE)
 		drop_column(&rule->caller, column);
-		state->restored |= bit & state->initial;
-		return;
+	else
+		set_column(&rule->caller, column, how,
+			   how == HOW_REGISTER ? column_of(insn->operand) : insn->operand);
+}
+
+/* Decodes an instruction, and obeys it if it moves the location. Damage fails the reader. */
+static void next_instruction(const struct fde *fde, struct reader *r, unspool_addr *location,
+			     struct cfa_instruction *insn)
+{
+	cfa_decode(fde, r, insn);
+	if (insn->action == CFA_ADVANCE) {
+		*location += insn->operand;
+		if (RARELY(*location < insn->operand))
+			reader_fail(r);
+	} else if (insn->action == CFA_LOCATE && insn->operand >= *location) {
+		*location = insn->operand;
+	} else if (insn->action == CFA_LOCATE || insn->action == CFA_INVALID) {
+		reader_fail(r);
 	}
-	how = (enum how)(insn->action - CFA_COLUMN);
-	state->restored &= ~bit;
-	set_column(&rule->caller, column, how,
-		   how == HOW_REGISTER ? column_of(insn->operand) : insn->operand);
+}
+
+/* Skips to the end of a bracket if it closes before @pc. If not, returns the bytes read in vain. */
+static size_t skip_bracket(const struct fde *fde, struct reader *r, struct cfa_state *state,
+			   unspool_addr pc)
+{
+	const uint8_t *first = r->at;
+	unspool_addr location = state->location;
+	struct cfa_instruction insn;
+	size_t wasted;
+
+	for (unsigned depth = 1; location <= pc && reader_left(r);) {
+		next_instruction(fde, r, &location, &insn);
+		depth += insn.action == CFA_REMEMBER_STATE;
+		if (insn.action == CFA_RESTORE_STATE && !--depth) {
+			state->location = location;
+			return 0;
+		}
+	}
+	if (!reader_ok(r))
+		return 0;
+	wasted = (size_t)(r->at - first);
+	r->at = first;
+	state->remembering = true;
+	return wasted;
 }
 
 static stop_t run_program(const struct fde *fde, struct reader *r, struct cfa_state *state,
 			  unspool_addr pc, unspool_mask writable, struct rule *rule)
 {
-	const uint8_t *bracket = NULL;
-	unspool_addr bracket_location = 0;
-	unsigned depth = 0;
+	size_t spent = reader_left(r);
 
-	for (unsigned budget = MAX_INSTRUCTIONS; budget; budget--) {
+	if (spent > MAX_PROGRAM_BYTES)
+		return UNSPOOL_STOP_TABLE_LIMIT;
+	while (state->location <= pc && reader_left(r)) {
 		struct cfa_instruction insn;
 
-		if (state->location > pc || !reader_left(r)) {
-			if (!reader_ok(r))
-				return UNSPOOL_STOP_BAD_TABLE;
-			if (!depth)
-				return 0;
-			r->at = bracket;
-			state->location = bracket_location;
-			state->remembering = true;
-			depth = 0;
-			continue;
-		}
-
-		cfa_decode(fde, r, &insn);
-		switch (insn.action) {
-		case CFA_INVALID:
-			return UNSPOOL_STOP_BAD_TABLE;
-		case CFA_NOTHING:
-			break;
-		case CFA_ADVANCE:
-			insn.operand += state->location;
-			/* fall through */
-		case CFA_LOCATE:
-			if (insn.operand < state->location)
-				return UNSPOOL_STOP_BAD_TABLE;
-			state->location = insn.operand;
-			break;
-		case CFA_REMEMBER_STATE:
-			if (!depth++) {
-				bracket = r->at;
-				bracket_location = state->location;
-			}
-			break;
-		case CFA_RESTORE_STATE:
-			if (!depth--)
-				return UNSPOOL_STOP_BAD_TABLE;
-			break;
-		default:
-			if (depth)
-				break;
-			if (insn.action >= CFA_RESTORE)
-				change_column(fde, state, &insn, writable, rule);
-			else if (writable & THE_CFA)
-				change_cfa(state, &insn, rule);
+		next_instruction(fde, r, &state->location, &insn);
+		if (insn.action >= CFA_RESTORE) {
+			change_column(fde, &insn, writable, rule);
+		} else if (insn.action >= CFA_DEFINE && writable & THE_CFA) {
+			change_cfa(state, &insn, rule);
+		} else if (insn.action == CFA_REMEMBER_STATE) {
+			spent += skip_bracket(fde, r, state, pc);
+			if (spent > MAX_PROGRAM_BYTES)
+				return UNSPOOL_STOP_TABLE_LIMIT;
+		} else if (insn.action == CFA_RESTORE_STATE) {
+			reader_fail(r);
 		}
 	}
-	return UNSPOOL_STOP_TABLE_LIMIT;
+	return reader_ok(r) ? 0 : UNSPOOL_STOP_BAD_TABLE;
 }
 
-/* The CIE's program has no rows, so the location is the same after it. */
-static stop_t run_cie(const struct fde *fde, struct cfa_state *state, unspool_mask writable,
-		      struct rule *rule)
+static SLOW_PATH FLATTEN stop_t run_cie(const struct fde *fde, unspool_mask writable,
+					struct rule *rule)
 {
 	struct reader r = { fde->cie.program.at, fde->cie.program.end };
-	unspool_addr location = state->location;
-	stop_t stop = run_program(fde, &r, state, (unspool_addr)-1, writable, rule);
+	struct cfa_state state;
 
-	state->location = location;
-	return stop;
+	state.location = state.offset = 0;
+	return run_program(fde, &r, &state, (unspool_addr)-1, writable, rule);
 }
 
 INTERNAL stop_t cfa_begin(const struct fde *fde, struct cfa_state *state, struct rule *rule)
 {
 	const struct section *section = &fde->section;
-	stop_t stop;
+	stop_t stop = 0;
 
-	rule_init(rule, section->bytes == &section->module->eh_frame ? UNSPOOL_SOURCE_EH_FRAME
-								     : UNSPOOL_SOURCE_DEBUG_FRAME);
-	rule->cfa_column = COLUMN_NONE;
+	rule_at_entry(rule, section->bytes == &section->module->eh_frame
+				    ? UNSPOOL_SOURCE_EH_FRAME
+				    : UNSPOOL_SOURCE_DEBUG_FRAME);
 	rule->return_column = (uint8_t)cfa_column_of(fde, fde->cie.return_register);
 	rule->table = section->bytes;
 	rule_bound(rule, fde->start, fde->start + fde->size);
 	rule->caller.interrupted = fde->cie.trap;
+	if (!CONFIG_UNSPOOL_FAST || !is_usual_program(&fde->cie)) {
+		rule->cfa_column = COLUMN_NONE;
+		rule->cfa_offset = 0;
+		rule->caller.held = 0;
+		stop = run_cie(fde, EVERYTHING, rule);
+	}
 
 	state->location = fde->start;
-	state->offset = 0;
-	state->initial = state->restored = 0;
-	stop = run_cie(fde, state, EVERYTHING, rule);
+	state->offset = rule->cfa_column == CFA_BY_EXPRESSION ? 0 : rule->cfa_offset;
 	state->initial = rule->caller.held;
 	state->remembering = false;
 	return stop;
@@ -159,7 +164,8 @@ INTERNAL stop_t cfa_run_to(struct fde *fde, struct cfa_state *state, unspool_add
 {
 	struct reader r = { fde->program.at, fde->program.end };
 	stop_t stop = run_program(fde, &r, state, pc, EVERYTHING, rule);
+	unspool_mask restored = state->initial & ~rule->caller.held;
 
 	reader_copy(&fde->program, &r);
-	return stop || !state->restored ? stop : run_cie(fde, state, state->restored, rule);
+	return !stop && RARELY(restored) ? run_cie(fde, restored, rule) : stop;
 }

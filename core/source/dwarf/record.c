@@ -91,7 +91,8 @@ static stop_t parse_augmentation(const struct section *section, struct cie *cie,
 	return reader_ok(data) ? 0 : UNSPOOL_STOP_BAD_TABLE;
 }
 
-static stop_t parse_cie(const struct section *section, struct cie *cie, struct reader *scratch)
+static SLOW_PATH stop_t parse_cie(const struct section *section, struct cie *cie,
+				  struct reader *scratch)
 {
 	enum {
 		MAX_LETTERS = 16
@@ -137,7 +138,7 @@ static stop_t parse_cie(const struct section *section, struct cie *cie, struct r
  * A linker that loads .debug_frame turns its CIE offsets into link-time addresses. The first FDE
  * shows whether it has: what to subtract is the section's address, or nothing.
  */
-static uint32_t debug_frame_base(const struct section *section, struct reader *r)
+static SLOW_PATH uint32_t debug_frame_base(const struct section *section, struct reader *r)
 {
 	enum {
 		MAX_LEADING_BYTES = 1024
@@ -164,7 +165,9 @@ static stop_t load_cie(struct fde *fde, uint32_t id)
 	stop_t stop = UNSPOOL_STOP_BAD_TABLE;
 
 	if (open_record(section, id - base, &cie->program) == RECORD_CIE)
-		stop = parse_cie(section, cie, &fde->program);
+		stop = CONFIG_UNSPOOL_FAST && parse_usual_cie(cie)
+			       ? 0
+			       : parse_cie(section, cie, &fde->program);
 	cie->offset = stop ? NO_CIE : id;
 	return stop;
 }

@@ -42,8 +42,8 @@ static bool search_index(struct fde *fde, unspool_addr pc, size_t *offset)
 	}
 
 	for (; count > 1; count -= count / 2)
-		low += index_word(module, INDEX_PAIRS + 2 * (low + count / 2)) <= pc ? count / 2
-										     : 0;
+		low += count / 2 &
+		       -(size_t)(index_word(module, INDEX_PAIRS + 2 * (low + count / 2)) <= pc);
 	place = index_word(module, INDEX_PAIRS + 2 * low + 1);
 	if (place & INDEX_DEBUG_FRAME)
 		fde->section.bytes = &module->debug_frame;
@@ -63,7 +63,7 @@ static unspool_addr header_field(struct fde *fde, const uint8_t *field, uint8_t 
 }
 
 /* False if there is no header, or it has no table that can be searched, or it is another's. */
-static bool search_header(struct fde *fde, unspool_addr pc, size_t *offset)
+static SLOW_PATH FLATTEN bool search_header(struct fde *fde, unspool_addr pc, size_t *offset)
 {
 	enum {
 		VERSION,
