@@ -71,7 +71,7 @@ UNSPOOL_API const char *unspool_stop_advice(unsigned why)
 	case UNSPOOL_STOP_TABLE_VERSION:
 		return "run unspool pack --embed after each link";
 	case UNSPOOL_STOP_CONFIGURED_OUT:
-		return "enable CONFIG_UNSPOOL_DWARF, _PACKED or _EXPRESSIONS";
+		return "enable the CONFIG_UNSPOOL option for these tables, hooks or stubs";
 	default:
 		return NULL;
 	}

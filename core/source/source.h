@@ -9,6 +9,12 @@
 
 #include "../base/rule.h"
 
+INLINE bool has_tables(const struct unspool_module *module)
+{
+	return bytes_size(&module->packed) || bytes_size(&module->eh_frame) ||
+	       bytes_size(&module->debug_frame) || bytes_size(&module->exidx);
+}
+
 /* From the best table that covers @pc. */
 INTERNAL stop_t source_rule(const struct unspool_space *space, const struct unspool_module *module,
 			    unspool_addr pc, bool interrupted, struct rule *rule);

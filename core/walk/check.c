@@ -107,15 +107,13 @@ static stop_t bad_return(struct unspool_cursor *cursor, const struct rule *rule,
 INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule, unspool_addr pc,
 			     unspool_addr sp)
 {
-	const struct unspool_module *module = cursor->module;
+	const struct unspool_module *module;
 	bool interrupted = rule->caller.interrupted;
-	unspool_addr site = pc - !interrupted;
 	stop_t stop;
 
 	if (!interrupted && is_sentinel(cursor->space, pc))
 		return UNSPOOL_STOP_COMPLETE;
-	if (!CONFIG_UNSPOOL_FAST || !module || !range_holds(&module->text, site))
-		module = unspool_find_module(cursor->space, site);
+	module = caller_module(cursor, pc - !interrupted);
 	/* An interrupted PC may be anywhere: that is what a wild call does. */
 	if (!module && !interrupted && !arch_is_boundary(pc))
 		return bad_return(cursor, rule, pc, sp);

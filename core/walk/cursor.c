@@ -18,13 +18,18 @@ UNSPOOL_API void unspool_start(struct unspool_cursor *cursor, const struct unspo
 	cursor->switches = 0;
 	cursor->shown = false;
 	cursor->end.where = 0;
+	own->held = 0;
 	cursor->end.why = UNSPOOL_STOP_NO_REGISTERS;
 
 	if (options && options->regs)
 		regs = options->regs;
 	if (!regs || column_how(regs, COLUMN_PC) != HOW_VALUE ||
-	    column_how(regs, COLUMN_SP) != HOW_VALUE) {
-		own->held = 0;
+	    column_how(regs, COLUMN_SP) != HOW_VALUE)
+		return;
+	/* Ignoring either of these could fault, or give false frames. */
+	if ((CAN_LOAD && !CONFIG_UNSPOOL_HOOKS && space->read) ||
+	    (!CONFIG_UNSPOOL_STUBS && space->stub_count)) {
+		cursor->end.why = UNSPOOL_STOP_CONFIGURED_OUT;
 		return;
 	}
 	merge_columns(own, regs, 0);
@@ -106,35 +111,41 @@ static stop_t advance(struct unspool_cursor *cursor)
 	return 0;
 }
 
-static stop_t next_frame(struct unspool_cursor *cursor, struct unspool_frame *frame)
+INTERNAL SLOW_PATH FLATTEN stop_t offer_frame(struct unspool_cursor *cursor,
+					      struct unspool_frame *frame)
 {
 	const struct unspool_options *options = cursor->options;
 	bool filtered = CONFIG_UNSPOOL_FILTERS && options;
+	stop_t stop = advance(cursor);
 
-	do {
-		stop_t stop = advance(cursor);
-
-		if (stop)
-			return stop;
-		if (filtered &&
-		    is_listed(cursor->module, options->stop_modules, options->stop_module_count))
-			return stop_at(cursor, UNSPOOL_STOP_AT_MODULE, cursor_pc(cursor));
-		cursor->shown = !insert_frame(cursor, frame);
-	} while (filtered && is_hidden(cursor, options));
-
+	if (stop)
+		return stop;
+	if (filtered &&
+	    is_listed(cursor->module, options->stop_modules, options->stop_module_count))
+		return stop_at(cursor, UNSPOOL_STOP_AT_MODULE, cursor_pc(cursor));
+	cursor->shown = !insert_frame(cursor, frame);
+	if (filtered && is_hidden(cursor, options))
+		return FRAME_HIDDEN;
 	if (options && options->max_frames && cursor->number == options->max_frames)
 		return stop_at(cursor, UNSPOOL_STOP_MAX_FRAMES, cursor_pc(cursor));
+
 	if (cursor->shown)
 		describe(cursor, frame);
 	cursor->number++;
 	return 0;
 }
 
-UNSPOOL_API FLATTEN bool unspool_next(struct unspool_cursor *cursor, struct unspool_frame *frame)
+UNSPOOL_API bool unspool_next(struct unspool_cursor *cursor, struct unspool_frame *frame)
 {
-	if (!cursor->end.why)
-		cursor->end.why = (uint8_t)next_frame(cursor, frame);
-	return !cursor->end.why;
+	stop_t stop = cursor->end.why;
+
+	if (stop)
+		return false;
+	do
+		stop = offer_frame(cursor, frame);
+	while (CONFIG_UNSPOOL_FILTERS && stop == FRAME_HIDDEN);
+	cursor->end.why = (uint8_t)stop;
+	return !stop;
 }
 
 UNSPOOL_API struct unspool_end unspool_why(const struct unspool_cursor *cursor)

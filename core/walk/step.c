@@ -2,7 +2,7 @@
 /* Choosing the rule for a frame, and what to do when there is none. */
 #include "step.h"
 
-static bool is_entry(const struct unspool_space *space, unspool_addr site)
+INTERNAL bool is_entry(const struct unspool_space *space, unspool_addr site)
 {
 	/* A pointer to a Thumb function is odd, and so is the start of a range made from one. */
 	unspool_addr odd = arch_code_address(space, 1) ^ 1;
@@ -62,7 +62,7 @@ static stop_t why_no_module(const struct unspool_space *space)
 	return UNSPOOL_STOP_NO_MODULE;
 }
 
-INTERNAL stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
+static stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	const struct unspool_space *space = cursor->space;
 	bool interrupted = cursor->regs.interrupted;
@@ -76,7 +76,7 @@ INTERNAL stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule
 		return boundary_rule(cursor, rule);
 	if (is_entry(space, site))
 		return UNSPOOL_STOP_COMPLETE;
-	stub = CONFIG_UNSPOOL_STUBS ? FIND_RANGE(space->stubs, space->stub_count, site) : NULL;
+	stub = find_stub(space, site);
 	if (stub)
 		return stub_rule(cursor, stub, rule);
 	if (!cursor->module)
@@ -86,11 +86,6 @@ INTERNAL stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule
 	if (HAS_RICH_RULES && !stop && interrupted)
 		review_rule(cursor, rule);
 	return stop;
-}
-
-static bool is_missing_rule(stop_t stop)
-{
-	return stop >= UNSPOOL_STOP_NO_TABLES && stop <= UNSPOOL_STOP_NO_MODULE;
 }
 
 static bool is_worth_a_scan(const struct unspool_cursor *cursor, stop_t stop)

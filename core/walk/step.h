@@ -114,6 +114,21 @@ INLINE bool at_top(const struct unspool_cursor *cursor)
 	return cursor->has_top && cursor_sp(cursor) == cursor->stack.range.end;
 }
 
+/* Is @pc, which is no return address into code, the proper end of a trace all the same? */
+INLINE bool ends_trace(const struct unspool_cursor *cursor, unspool_addr pc, unspool_addr sp)
+{
+	return is_outermost(cursor, sp) || is_sentinel(cursor->space, pc);
+}
+
+/* Most callers are in their callee's module. */
+INLINE const struct unspool_module *caller_module(const struct unspool_cursor *cursor,
+						  unspool_addr site)
+{
+	if (CONFIG_UNSPOOL_FAST && cursor->module && range_holds(&cursor->module->text, site))
+		return cursor->module;
+	return unspool_find_module(cursor->space, site);
+}
+
 /* Checks the caller that an applied rule gives, and moves to its module and its stack. */
 INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule, unspool_addr pc,
 			     unspool_addr sp);
@@ -122,6 +137,12 @@ INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule, u
 INTERNAL stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule);
 
 /* layout.c */
+
+INLINE const struct unspool_stub *find_stub(const struct unspool_space *space, unspool_addr site)
+{
+	return CONFIG_UNSPOOL_STUBS ? FIND_RANGE(space->stubs, space->stub_count, site) : NULL;
+}
+
 INTERNAL stop_t stub_rule(const struct unspool_cursor *cursor, const struct unspool_stub *stub,
 			  struct rule *rule);
 
@@ -143,9 +164,30 @@ INTERNAL bool step_by_scan(struct unspool_cursor *cursor, struct rule *rule);
 
 /* step.c */
 
-/* The rule for the cursor's frame, from a declaration or a table. */
-INTERNAL stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule);
+INLINE bool is_missing_rule(stop_t stop)
+{
+	return stop >= UNSPOOL_STOP_NO_TABLES && stop <= UNSPOOL_STOP_NO_MODULE;
+}
+
+/* Is @site in a function that the user has declared to be outermost? */
+INTERNAL bool is_entry(const struct unspool_space *space, unspool_addr site);
 
 INTERNAL stop_t step(struct unspool_cursor *cursor);
+
+/* cursor.c */
+
+#define FRAME_HIDDEN UNSPOOL_STOP_COUNT
+
+/* Moves on by one frame and describes it, unless options hide it or the walk ends. */
+INTERNAL stop_t offer_frame(struct unspool_cursor *cursor, struct unspool_frame *frame);
+
+/* quick.c */
+
+/*
+ * Passes as many callers as have simple rules, up to @room, and stores their PCs. Returns their
+ * number, and sets end.why if the last is outermost. All but SP and the frame pointer are lost.
+ */
+INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache, unspool_addr *pcs,
+		      size_t room);
 
 #endif

@@ -69,9 +69,9 @@ TEST(an_array_stays_within_its_figure)
 
 	t.options.regs = &t.regs;
 	for (unsigned n = 0; start_at(n); n++)
-		MEASURE(unspool_backtrace_captured(&t.space, pcs, SCENE_FRAMES, &t.options, &t.end,
-						   t.cursors));
-	confirm("unspool_backtrace_captured");
+		MEASURE(unspool_backtrace_from(&t.space, &t.regs, pcs, SCENE_FRAMES, &t.options,
+					       &t.end));
+	confirm("unspool_backtrace_from");
 }
 
 TEST(printing_stays_within_its_figure)

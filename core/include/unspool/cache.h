@@ -5,8 +5,24 @@
 
 #include <unspool/api.h>
 
+struct unspool_space;
+
+#define UNSPOOL_CACHE_SETS 1024
+#define UNSPOOL_CACHE_WAYS 4
+
+/*
+ * Zeroed to start, and private. Give one to each CPU or thread: walks that share it may nest, as
+ * when an NMI arrives, but not run side by side. It empties itself for another space or generation.
+ */
 struct unspool_cache {
-	int x;
+	const struct unspool_space *space;
+	uint32_t generation;
+	uint8_t victim;
+	bool busy;
+	int16_t ra[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
+	int16_t cfa[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
+	int16_t fp[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
+	unspool_addr pc[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
 };
 
 #endif

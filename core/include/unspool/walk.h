@@ -86,11 +86,11 @@ UNSPOOL_API enum unspool_reg_state unspool_reg(const struct unspool_cursor *curs
 UNSPOOL_API bool unspool_reg_address(const struct unspool_cursor *cursor, unsigned dwarf_number,
 				     unspool_addr *address);
 
-/* unspool_backtrace(), from the registers in @scratch. */
-UNSPOOL_API size_t unspool_backtrace_captured(const struct unspool_space *space, unspool_addr *pcs,
-					      size_t max, const struct unspool_options *options,
-					      struct unspool_end *end,
-					      struct unspool_cursor *scratch);
+/* unspool_backtrace(), beginning with the PC in @regs. */
+UNSPOOL_API size_t unspool_backtrace_from(const struct unspool_space *space,
+					  const struct unspool_regs *regs, unspool_addr *pcs,
+					  size_t max, const struct unspool_options *options,
+					  struct unspool_end *end);
 
 #ifndef UNSPOOL_FOREIGN
 /*
@@ -101,11 +101,11 @@ UNSPOOL_INLINE size_t unspool_backtrace(const struct unspool_space *space, unspo
 					size_t max, const struct unspool_options *options,
 					struct unspool_end *end)
 {
-	struct unspool_cursor scratch;
+	struct unspool_regs regs;
 	size_t count;
 
-	unspool_capture(&scratch.regs);
-	count = unspool_backtrace_captured(space, pcs, max, options, end, &scratch);
+	unspool_capture(&regs);
+	count = unspool_backtrace_from(space, &regs, pcs, max, options, end);
 	UNSPOOL_KEEP_FRAME();
 	return count;
 }
