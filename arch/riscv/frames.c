@@ -38,12 +38,6 @@ INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
 	return UNSPOOL_STOP_USER_MODE;
 }
 
-static bool has_tables(const struct unspool_module *module)
-{
-	return bytes_size(&module->eh_frame) || bytes_size(&module->debug_frame) ||
-	       bytes_size(&module->packed);
-}
-
 /*
  *		most functions		gcc's leaves
  *	s0 ->

@@ -5,6 +5,7 @@
 
 enum {
 	OP_PUSH_RBP = 0x55,
+	OP_POP_RBP = 0x5d,
 	OP_PUSH_IMM32 = 0x68,
 	OP_RET = 0xc3,
 	OP_CALL_REL32 = 0xe8,
@@ -16,6 +17,11 @@ enum {
 	MODRM_JMP_RIP = 0x25,  /* jmp *disp32(%rip) */
 	MODRM_PUSH_RIP = 0x35, /* push disp32(%rip) */
 };
+
+/* Instructions of four bytes, as little-endian words. */
+#define ENDBR64		   0xfa1e0ff3U
+#define PUSH_RETURN_AT_R10 0xf872ff41U /* push -8(%r10) */
+#define SP_FROM_R10	   0xf8628d49U /* lea -8(%r10), %rsp */
 
 /* The byte at @address, or -1. */
 static int code_byte(const struct unspool_space *space, unspool_addr address)
@@ -128,6 +134,34 @@ static bool is_before_record(const struct unspool_space *space, unspool_addr ent
 	return true;
 }
 
+static bool has_code(const struct unspool_space *space, unspool_addr address, uint32_t wanted)
+{
+	uint8_t code[4];
+
+	return unspool_read(space, address, code, sizeof(code)) && load_u32(code) == wanted;
+}
+
+/* Before and after the record of a realigned frame (see frames.c), r10 alone has the CFA. */
+static bool rule_while_realigning(const struct unspool_cursor *cursor, struct rule *rule)
+{
+	const struct unspool_space *space = cursor->space;
+	unspool_addr pc = cursor_pc(cursor);
+
+	if (!has_code(space, pc, PUSH_RETURN_AT_R10) && !has_code(space, pc, SP_FROM_R10) &&
+	    !has_code(space, pc - 4, PUSH_RETURN_AT_R10) &&
+	    !has_code(space, pc - 5, PUSH_RETURN_AT_R10))
+		return false;
+	rule_above(rule, 0);
+	rule->cfa_column = UNSPOOL_REG_R10;
+	rule->cfa_offset = 0;
+	return true;
+}
+
+static bool is_at_record_push(const struct unspool_space *space, unspool_addr pc)
+{
+	return code_byte(space, has_code(space, pc, ENDBR64) ? pc + 4 : pc) == OP_PUSH_RBP;
+}
+
 /*
  * An interrupted function in a module built with frame pointers. Until it has built its record,
  * and in a leaf that gcc gives none, its return address is at most a few pushes above SP. So the
@@ -138,26 +172,31 @@ static bool rule_with_frame_pointers(const struct unspool_cursor *cursor, struct
 	enum {
 		MAX_PUSHES = 5
 	}; /* rbx and r12-r15 */
-	unspool_addr sp = cursor_sp(cursor), fp, top;
+	const struct unspool_space *space = cursor->space;
+	unspool_addr pc = cursor_pc(cursor), sp = cursor_sp(cursor), fp, top;
 	bool doubtful = false;
 
+	if (rule_while_realigning(cursor, rule))
+		return true;
 	if (!gate_column(cursor, &cursor->regs, COLUMN_FP, &fp))
 		return false;
 	for (unsigned n = 0; n <= MAX_PUSHES && sp + n * WORD_SIZE != fp; n++) {
-		unspool_addr address = return_address_at(cursor, n);
+		unspool_addr address = return_address_at(cursor, n), callee;
 
 		if (!address)
 			continue;
-		if (n == 1 && gate_word(cursor, sp, &top) && top == fp)
-			return rule_above(rule, 1);
-		if (is_before_record(cursor->space, call_target(cursor->space, address),
-				     cursor_pc(cursor))) {
+		if (n == 0 ? is_at_record_push(space, pc)
+			   : n == 1 && gate_word(cursor, sp, &top) && top == fp)
+			return rule_above(rule, n);
+		callee = call_target(space, address);
+		if (is_before_record(space, callee, pc)) {
 			rule_above(rule, n);
 			rule->flags = n ? RULE_PARTIAL : 0;
 			set_column(&rule->caller, COLUMN_FP, HOW_VALUE, fp);
 			return true;
 		}
-		if (!n)
+		/* A word at SP is the better guess, unless its call went to some other function. */
+		if (n == 0 && (!callee || code_byte(space, pc - 1) == OP_POP_RBP))
 			return false;
 		doubtful = true;
 	}

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* x86_64 return addresses, trap frames and frame records. */
-#include "../../core/base/arch.h"
+#include "../../core/walk/step.h"
 
 #define SELECTOR_PRIVILEGE 3
 
@@ -28,6 +28,42 @@ INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
 	return status & SELECTOR_PRIVILEGE ? UNSPOOL_STOP_USER_MODE : 0;
 }
 
+static bool is_true_cfa(const struct unspool_cursor *cursor, unspool_addr fp, unspool_addr cfa)
+{
+	enum {
+		MAX_ALIGNMENT = 4096
+	};
+	unspool_addr original, copy;
+
+	return cfa - (fp + 24) <= MAX_ALIGNMENT && gate_word(cursor, cfa - 8, &original) &&
+	       gate_word(cursor, fp + 8, &copy) && copy == original;
+}
+
+/*
+ * Where gcc must both realign the stack and allocate on it, the record sits below the padding and
+ * has a copy of the return address. The CFA is in r10, which is then pushed with the other saved
+ * registers. Returns that CFA, or 0.
+ */
+static NOINLINE unspool_addr realigned_cfa(const struct unspool_cursor *cursor, unspool_addr fp)
+{
+	enum {
+		MIN_ALIGNMENT = 32,
+		MAX_PUSHES = 6
+	};
+	unspool_addr cfa;
+
+	if ((fp + 16) % MIN_ALIGNMENT)
+		return 0;
+	if (gate_column(cursor, &cursor->regs, UNSPOOL_REG_R10, &cfa) &&
+	    is_true_cfa(cursor, fp, cfa))
+		return cfa;
+	for (unspool_addr slot = fp - 8; slot >= cursor_sp(cursor) && fp - slot <= 8 * MAX_PUSHES;
+	     slot -= 8)
+		if (gate_word(cursor, slot, &cfa) && is_true_cfa(cursor, fp, cfa))
+			return cfa;
+	return 0;
+}
+
 /*
  *	rbp + 16	the caller's SP
  *	rbp + 8		return address
@@ -35,9 +71,15 @@ INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
  */
 INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
-	(void)cursor;
+	unspool_addr fp, sp;
+
 	rule->cfa_offset = 16;
 	rule_save(rule, COLUMN_PC, -8);
 	rule_save(rule, COLUMN_FP, -16);
+	if (gate_column(cursor, &cursor->regs, COLUMN_FP, &fp)) {
+		sp = realigned_cfa(cursor, fp);
+		if (sp)
+			set_column(&rule->caller, COLUMN_SP, HOW_VALUE, sp);
+	}
 	return true;
 }

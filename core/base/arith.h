@@ -35,6 +35,11 @@ INLINE unspool_addr divide(unspool_addr *value, unspool_addr divisor)
 	return quotient;
 }
 
+INLINE unspool_addr offset_by(unspool_addr address, signed_addr offset)
+{
+	return address + (unspool_addr)offset;
+}
+
 /* Widens the low @bits of @value, the rest of which are zero. */
 INLINE unspool_addr sign_extend(unspool_addr value, unsigned bits)
 {

@@ -19,6 +19,8 @@ UNSPOOL_API void unspool_put_untrusted(const struct unspool_writer *writer, cons
 
 	/* Bytes above ASCII are left out too: some terminals obey them. */
 	for (unsigned n = 0; n < MAX_UNTRUSTED && text[run]; n++) {
+		if (text[run] == '\n' && !text[run + 1])
+			break; /* as in panic("why\n") */
 		if (text[run] >= ' ' && text[run] <= '~') {
 			run++;
 			continue;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Frames that the user describes: entry stubs without CFI, and saved contexts. */
+#include "../base/arith.h"
 #include "step.h"
 
 UNSPOOL_API bool unspool_regs_load(struct unspool_regs *regs, const struct unspool_space *space,
@@ -12,9 +13,9 @@ UNSPOOL_API bool unspool_regs_load(struct unspool_regs *regs, const struct unspo
 	set_column(regs, COLUMN_SP, HOW_VALUE, address + layout->size);
 	for (size_t n = 0; n < layout->slot_count; n++) {
 		const struct unspool_slot *slot = &layout->slots[n];
-		unspool_addr offset = (unspool_addr)slot->offset, value;
+		unspool_addr value;
 
-		if (unspool_read(space, address + offset, &value, sizeof(value)))
+		if (unspool_read(space, offset_by(address, slot->offset), &value, sizeof(value)))
 			unspool_regs_set(regs, slot->dwarf_number, value);
 		else
 			whole = false;

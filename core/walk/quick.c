@@ -147,6 +147,7 @@ INTERNAL NOINLINE FLATTEN size_t hurry(struct unspool_cursor *cursor, struct uns
 
 	if (!open_trail(cursor, &at))
 		return 0;
+	drop_column(&cursor->regs, COLUMN_FP); /* a head must not depend on the frame at hand */
 	finder.cursor = cursor;
 	finder.cache = cache;
 #if CONFIG_UNSPOOL_PACKED
@@ -164,7 +165,7 @@ INTERNAL NOINLINE FLATTEN size_t hurry(struct unspool_cursor *cursor, struct uns
 		cursor->regs.held &= UNSPOOL_GLOBAL;
 		set_column(&cursor->regs, COLUMN_PC, HOW_VALUE, at.pc);
 		set_column(&cursor->regs, COLUMN_SP, HOW_VALUE, at.sp);
-		set_column(&cursor->regs, COLUMN_FP, HOW_VALUE, at.fp);
 	}
+	set_column(&cursor->regs, COLUMN_FP, HOW_VALUE, at.fp);
 	return count;
 }

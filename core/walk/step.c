@@ -127,6 +127,9 @@ INTERNAL stop_t step(struct unspool_cursor *cursor)
 		/* A guess cannot vouch that nothing is missing from a sure trace. */
 		if (has_no_rule && stop == UNSPOOL_STOP_COMPLETE && !cursor->regs.unsure)
 			stop = UNSPOOL_STOP_UNSURE;
+		/* A declared stub keeps no frame record, whatever the rest of its module does. */
+		if (CONFIG_UNSPOOL_STUBS && rule.source == UNSPOOL_SOURCE_STUB)
+			has_no_rule = false;
 	}
 	if (HAS_FALLBACKS && has_no_rule && stop >= UNSPOOL_STOP_UNSURE &&
 	    step_without_table(cursor, &rule, &stop))

@@ -3,6 +3,7 @@
 #ifndef UNSPOOL_WALK_TRAIL_H
 #define UNSPOOL_WALK_TRAIL_H
 
+#include "../base/arith.h"
 #include "../base/head.h"
 #include "step.h"
 
@@ -49,9 +50,9 @@ INLINE bool step_head(const struct unspool_space *space, unspool_addr top, const
 			return false;
 		base = at->fp;
 	}
-	ra_slot = base + (unspool_addr)head->ra;
-	fp_slot = base + (unspool_addr)head->fp;
-	next->sp = base + (unspool_addr)head->cfa;
+	ra_slot = offset_by(base, head->ra);
+	fp_slot = offset_by(base, head->fp);
+	next->sp = offset_by(base, head->cfa);
 	if (RARELY(ra_slot < at->sp) || RARELY(ra_slot > last) || RARELY(fp_slot < at->sp) ||
 	    RARELY(fp_slot > last) || RARELY((ra_slot | fp_slot) & (WORD_SIZE - 1)) ||
 	    RARELY(next->sp <= at->sp) || RARELY(next->sp > top))
