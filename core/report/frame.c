@@ -45,6 +45,8 @@ INTERNAL void put_frame(const struct unspool_writer *writer, const struct unspoo
 
 	put_number(writer, frame);
 	put_address(writer, frame->pc);
+	if (!frame->label && !(module && (module->name || module->bias || module->packed.start)))
+		return;
 	unspool_put(writer, "  ");
 	named = put_name(writer, frame, options);
 	if (!module || (!module->name && (named || !module->bias)))
