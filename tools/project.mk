@@ -11,7 +11,7 @@ TOOL := build/host/unspool
 TOOL_TEST := build/tools/sanitized/unspool
 TOOL_TEST_ARCHIVE := build/tools/sanitized/libtool.a
 TOOL_PACKAGES := gcc pkgconf libdw-dev libelf-dev libglib2.0-dev libjansson-dev libiberty-dev \
-	libcapstone-dev
+	libcapstone-dev libzydis-dev
 TEST_PACKAGES += $(TOOL_PACKAGES)
 
 # CC and CFLAGS may be those of a cross build, so the command has its own.
@@ -42,7 +42,7 @@ tool_includes = $(eval tool_includes := $(patsubst -I%,-isystem %, \
 	$(shell pkg-config --cflags $(tool_modules))))$(tool_includes)
 TOOL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Itools $(tool_includes) \
 	'-DTARGETS(X)=$(foreach t,$(TOOL_TARGETS),X($t))'
-TOOL_LIBS = $(shell pkg-config --libs $(tool_modules)) -liberty
+TOOL_LIBS = $(shell pkg-config --libs $(tool_modules)) -liberty -lZydis
 
 # $(eval $(call tool_build,DIRECTORY,COMPILER COMMAND)) makes DIRECTORY/libtool.a and main.o.
 define tool_build

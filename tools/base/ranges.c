@@ -54,3 +54,14 @@ void ranges_merge(GArray *ranges)
 	}
 	g_array_set_size(ranges, kept);
 }
+
+uint64_t ranges_cover(GArray *ranges, uint64_t start, uint64_t end)
+{
+	uint64_t covered = 0;
+
+	for (unsigned i = ranges_after(ranges, start);
+	     i < ranges->len && element(ranges, i)->start < end; i++)
+		covered +=
+			MIN(end, element(ranges, i)->end) - MAX(start, element(ranges, i)->start);
+	return covered;
+}

@@ -38,4 +38,7 @@ unsigned ranges_after(GArray *ranges, uint64_t address);
 /* The element that holds @address, or NULL. */
 const void *ranges_find(GArray *ranges, uint64_t address);
 
+/* How many of the addresses from @start up to @end lie in some element. */
+uint64_t ranges_cover(GArray *ranges, uint64_t start, uint64_t end);
+
 #endif

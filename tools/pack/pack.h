@@ -7,16 +7,26 @@
 
 struct pack_options {
 	bool no_names;
-	bool fast;  /* add the map from return addresses to heads */
-	bool as_is; /* no repairs */
+	bool fast;     /* add the map from return addresses to heads */
+	bool as_is;    /* no repairs */
+	bool force;    /* even if most of the code has no CFI */
+	bool embedded; /* it goes into the image's reserved space */
 };
 
 struct pack_report {
 	size_t unwind_bytes, name_bytes, map_bytes; /* the first counts the header too */
 	unsigned functions, rows, rules;
+	unsigned filled, corrected; /* runs of instructions that had no CFI, or false CFI */
 };
 
-/* @report may be NULL. */
+/* Fails, naming the cause, if most of the image's code has no CFI. */
+bool pack_require_cfi(const struct image *image, const struct image_cfi *cfi, GError **error);
+
+/* Packs an array of struct row as it is. @report may be NULL. */
+GBytes *pack_rows(const struct image *image, GArray *rows, const struct pack_options *options,
+		  struct pack_report *report, GError **error);
+
+/* Loads the image's CFI, repairs it, and packs that. */
 GBytes *pack_image(const struct image *image, const struct pack_options *options,
 		   struct pack_report *report, GError **error);
 

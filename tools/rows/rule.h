@@ -24,6 +24,7 @@ enum place_kind {
 	PLACE_VAL_EXPRESSION, /* it is that result */
 	PLACE_FAILED,	      /* its rule names a register that is not tracked */
 	PLACE_LOST,
+	PLACE_KINDS
 };
 
 struct place {

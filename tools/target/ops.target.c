@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Fills in struct target from the library's own sources, so that the two cannot disagree. */
 #include TARGET_CORE
+#include "../../core/base/head.h"
 #include "../../core/source/dwarf/rows.c"
 
 #include "../image/image.h"
@@ -280,6 +281,28 @@ static unsigned list_rows(const struct image *image, const struct cfi_entry *ent
 	return stop ? stop : fde_rows(&fde, collect_row, rows);
 }
 
+static unsigned read_packed_rule(const struct span *table, uint64_t pc,
+				 const struct unwind_rule **found)
+{
+	struct unspool_module module = { .packed = bytes_of(table) };
+	struct rule rule;
+	stop_t stop = packed_rule(&module, (unspool_addr)pc, true, &rule);
+
+	*found = stop ? NULL : neutral_rule(&rule);
+	return stop;
+}
+
+static void read_packed_head(const struct span *table, uint64_t pc, uint8_t *bytes)
+{
+	struct unspool_module module = { .packed = bytes_of(table) };
+	struct head head = { 0 };
+	struct rule rule;
+
+	if (!packed_rule(&module, (unspool_addr)pc, false, &rule))
+		head_of(&rule, &head);
+	memcpy(bytes, &head, sizeof(head));
+}
+
 static unsigned find_column(unsigned dwarf_number)
 {
 	return column_of(dwarf_number);
@@ -297,6 +320,16 @@ const struct target TARGET_SYMBOL(target) = {
 	.pc_column = COLUMN_PC,
 	.return_column = COLUMN_RETURN,
 	.preserved = UNSPOOL_PRESERVED,
+	.how = {
+		[PLACE_UNDEFINED] = HOW_UNDEFINED,
+		[PLACE_OFFSET] = HOW_OFFSET,
+		[PLACE_VAL_OFFSET] = HOW_VAL_OFFSET,
+		[PLACE_REGISTER] = HOW_REGISTER,
+		[PLACE_EXPRESSION] = HOW_EXPRESSION,
+		[PLACE_VAL_EXPRESSION] = HOW_VAL_EXPRESSION,
+		[PLACE_FAILED] = HOW_FAILED,
+		[PLACE_LOST] = HOW_LOST,
+	},
 	.dwarf_number = dwarf_number_of,
 	.column = find_column,
 	.register_name = unspool_reg_name,
@@ -305,4 +338,6 @@ const struct target TARGET_SYMBOL(target) = {
 	.entries = list_entries,
 	.rows = list_rows,
 	.instructions = list_instructions,
+	.packed_rule = read_packed_rule,
+	.packed_head = read_packed_head,
 };

@@ -64,7 +64,8 @@ struct target {
 
 	/* Columns, as in core/base/rule.h. Without a link register, return_column is pc_column. */
 	unsigned columns, sp_column, fp_column, status_column, pc_column, return_column;
-	uint64_t preserved; /* a mask of columns, SP aside */
+	uint64_t preserved;	  /* a mask of columns, SP aside */
+	uint8_t how[PLACE_KINDS]; /* the enum how of each enum place_kind */
 
 	unsigned (*dwarf_number)(unsigned column);
 	unsigned (*column)(unsigned dwarf_number); /* .columns, if it is not tracked */
@@ -87,6 +88,8 @@ struct target {
 	/* What the library reads from a packed table. */
 	unsigned (*packed_rule)(const struct span *table, uint64_t pc,
 				const struct unwind_rule **rule);
+	/* Stores the eight bytes of that rule's struct head, which are zero if it has none. */
+	void (*packed_head)(const struct span *table, uint64_t pc, uint8_t *head);
 };
 
 /* Ends in NULL. */

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: MIT
+/* Layouts: all of a rule but its CFA offset, which is what most rules differ in. */
+#include "../base/numbering.h"
+#include "table.h"
+
+/* Larger frames are rare, and would widen every node. Their layouts hold the offset. */
+#define MAX_CFA_WORDS 1023
+
+struct layouts {
+	struct table *table;
+	struct numbering strings; /* layouts and expressions */
+	GArray *offsets;	  /* uint32_t: where each of those is */
+};
+
+struct slot {
+	int64_t offset;
+	unsigned column;
+};
+
+static uint32_t store(struct layouts *layouts, const GByteArray *string)
+{
+	GByteArray *bytes = layouts->table->bytes;
+	unsigned number = number_of(&layouts->strings, string->data, string->len);
+
+	if (number == layouts->offsets->len) {
+		g_array_append_val(layouts->offsets, bytes->len);
+		g_byte_array_append(bytes, string->data, string->len);
+	}
+	return g_array_index(layouts->offsets, uint32_t, number);
+}
+
+static uint32_t store_expression(struct layouts *layouts, int64_t number)
+{
+	g_autoptr(GByteArray) string = g_byte_array_new();
+	size_t size;
+	const uint8_t *code = expression_bytes(number, &size);
+
+	append_uleb(string, size);
+	g_byte_array_append(string, code, size);
+	return store(layouts, string);
+}
+
+static void append_set(struct layouts *layouts, GByteArray *steps, enum place_kind kind,
+		       unsigned column, int64_t value)
+{
+	uint32_t word = GUINT32_TO_LE((uint32_t)value);
+
+	layouts->table->overflowed |= value != (int32_t)value;
+	append_byte(steps, STEP_SET + layouts->table->image->target->how[kind]);
+	append_byte(steps, column);
+	g_byte_array_append(steps, (const uint8_t *)&word, sizeof(word));
+}
+
+static int highest_first(const void *a, const void *b)
+{
+	return COMPARE(((const struct slot *)b)->offset, ((const struct slot *)a)->offset);
+}
+
+/* Registers that are saved side by side below the CFA take a byte each. */
+static void append_slots(struct layouts *layouts, GByteArray *steps, GArray *slots)
+{
+	int64_t word = layouts->table->image->target->address_size, last = 0;
+
+	g_array_sort(slots, highest_first);
+	for_each_in(struct slot, slot, slots) {
+		int64_t drop = (int64_t)((uint64_t)last - (uint64_t)slot->offset);
+
+		if (drop <= 0 || drop % word || drop / word > STEP_SET_OPERANDS + 1) {
+			append_set(layouts, steps, PLACE_OFFSET, slot->column, slot->offset);
+		} else {
+			for (; drop > word; drop -= word)
+				append_byte(steps, STEP_SKIP);
+			append_byte(steps, slot->column);
+		}
+		last = slot->offset;
+	}
+}
+
+static void append_columns(struct layouts *layouts, GByteArray *steps,
+			   const struct unwind_rule *rule)
+{
+	g_autoptr(GArray) slots = array_of(struct slot);
+
+	for (unsigned c = 0; c < MAX_COLUMNS; c++)
+		if (rule->columns[c].kind == PLACE_OFFSET)
+			g_array_append_vals(slots, &(struct slot){ rule->columns[c].value, c }, 1);
+	append_slots(layouts, steps, slots);
+
+	for (unsigned c = 0; c < MAX_COLUMNS; c++) {
+		struct place place = rule->columns[c];
+
+		if (place.kind == PLACE_EXPRESSION || place.kind == PLACE_VAL_EXPRESSION)
+			place.value = store_expression(layouts, place.value);
+		if (place.kind != PLACE_DEFAULT && place.kind != PLACE_OFFSET)
+			append_set(layouts, steps, place.kind, c, place.value);
+	}
+}
+
+static struct packed_rule store_rule(struct layouts *layouts, const struct unwind_rule *rule)
+{
+	const struct target *target = layouts->table->image->target;
+	g_autoptr(GByteArray) layout = g_byte_array_new();
+	int64_t word = target->address_size, cfa = rule->cfa_offset;
+	struct packed_rule packed = { 0 };
+
+	append_byte(layout, rule->partial * LAYOUT_PARTIAL | rule->proven * LAYOUT_PROVEN |
+				    rule->trap * LAYOUT_TRAP |
+				    rule->calls_only * LAYOUT_CALLS_ONLY);
+	append_byte(layout, rule->cfa_by_expression ? target->columns + 1 : rule->cfa_column);
+	append_byte(layout, rule->return_column);
+	append_columns(layouts, layout, rule);
+
+	if (rule->cfa_by_expression)
+		cfa = store_expression(layouts, cfa);
+	if (rule->cfa_by_expression || cfa < 0 || cfa % word || cfa / word > MAX_CFA_WORDS)
+		append_set(layouts, layout, PLACE_VAL_OFFSET, STEP_CFA_COLUMN, cfa);
+	else
+		packed.cfa_words = cfa / word;
+	append_byte(layout, STEP_END);
+	packed.layout = store(layouts, layout);
+	return packed;
+}
+
+GHashTable *table_add_layouts(struct table *table, GArray *rows)
+{
+	GHashTable *rules = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	struct layouts layouts = { .table = table, .offsets = array_of(uint32_t) };
+
+	for_each_in(struct row, row, rows) {
+		struct packed_rule packed;
+
+		if (g_hash_table_contains(rules, row->rule))
+			continue;
+		packed = store_rule(&layouts, row->rule);
+		g_hash_table_insert(rules, (void *)row->rule, g_memdup2(&packed, sizeof(packed)));
+	}
+	numbering_clear(&layouts.strings);
+	g_array_unref(layouts.offsets);
+	return rules;
+}

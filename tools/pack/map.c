@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Writes the lookup map. A bucket of code has a head if every call that may end in it has that
+ * head. Calls are found by their bytes, with no disassembly: a false one can only cause a miss.
+ */
+#include <elf.h>
+
+#include "../base/numbering.h"
+#include "table.h"
+
+#define MIN_SHIFT    4
+#define MAX_SHIFT    8
+#define LONGEST_CALL 8
+
+/* What a bucket has until the map is written. Otherwise, it is the number of a head plus one. */
+#define NO_CALLS 0
+#define MISS	 1 /* as the first head is HEAD_NONE */
+
+/* ff /2: its length from the ModR/M byte and the one after. */
+static unsigned indirect_call_size(const uint8_t *code, size_t room)
+{
+	unsigned mod = code[1] >> 6, rm = code[1] & 7;
+	bool has_sib = mod != 3 && rm == 4;
+	bool absolute = !mod && (has_sib ? room > 2 && (code[2] & 7) == 5 : rm == 5);
+
+	return 2 + has_sib + (mod == 2 || absolute ? 4 : mod == 1);
+}
+
+static bool ends_x86_call(const uint8_t *end, size_t room, bool nops)
+{
+	static const uint8_t long_nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
+
+	if (room >= 5 && (end[-5] == 0xe8 || (nops && !memcmp(end - 5, long_nop, 5))))
+		return true;
+	for (size_t size = 2; size <= MIN(room, LONGEST_CALL); size++) {
+		const uint8_t *code = end - size;
+
+		if (code[0] == 0xff && (code[1] & 0x30) == 0x10 &&
+		    indirect_call_size(code, size) == size)
+			return true;
+	}
+	return false;
+}
+
+/* BL, BLR and its authenticating forms. */
+static bool is_a64_call(uint32_t word, bool nops)
+{
+	return (word & 0xfc000000) == 0x94000000 || (word & 0xfefff000) == 0xd63f0000 ||
+	       (nops && word == 0xd503201f);
+}
+
+/* JAL or JALR that links, C.JAL or C.JALR. */
+static bool is_riscv_call(uint32_t word)
+{
+	uint32_t last = word >> 16;
+
+	return ((word & 0x77) == 0x67 && word & 0xf80) || (last & 0xe003) == 0x2001 ||
+	       (last & 0xf07f) == 0x9002;
+}
+
+/* BL or BLX. */
+static bool is_thumb_call(uint32_t word)
+{
+	return (word & 0xc000f800) == 0xc000f000 || (word & 0xff870000) == 0x47800000;
+}
+
+/* Kernels patch NOPs into calls, so @nops of the right size count too. */
+static bool may_return_to(const struct image *image, const struct image_section *section,
+			  uint64_t address, bool nops)
+{
+	size_t room = address - section->start;
+	const uint8_t *end = section->bytes + room;
+	uint32_t word;
+
+	if (image->target->machine == EM_X86_64)
+		return ends_x86_call(end, room, nops);
+	if (address % 2 || room < sizeof(word))
+		return address % 2 == 0;
+	memcpy(&word, end - sizeof(word), sizeof(word));
+	word = GUINT32_FROM_LE(word);
+	if (image->target->machine == EM_AARCH64)
+		return address % 4 == 0 && is_a64_call(word, nops);
+	return image->target->machine == EM_ARM ? is_thumb_call(word) : is_riscv_call(word);
+}
+
+struct mapper {
+	const struct table *table;
+	const struct placed_range *range;
+	unsigned shift;
+	struct numbering heads;
+	uint32_t *buckets;
+};
+
+/* The head that the library finds in the table for @address. */
+static uint32_t head_at(struct mapper *mapper, uint64_t address)
+{
+	const struct span table = { mapper->table->bytes->data, mapper->table->bytes->len, 0 };
+	uint8_t head[MAP_HEAD_SIZE];
+
+	mapper->table->image->target->packed_head(&table, address, head);
+	return number_of(&mapper->heads, head, sizeof(head)) + 1;
+}
+
+/* Trampolines and the first functions of tasks are returned to with no call. */
+static bool is_returned_into(const struct unwind_rule *rule)
+{
+	return rule && (rule->trap || rule->return_column >= MAX_COLUMNS ||
+			rule->columns[rule->return_column].kind == PLACE_UNDEFINED);
+}
+
+/* Takes the calls whose last byte lies in a row, or in a gap, which has no @rule. */
+static void add_calls(struct mapper *mapper, uint64_t start, uint64_t end,
+		      const struct unwind_rule *rule)
+{
+	const struct image *image = mapper->table->image;
+	const struct image_section *section = NULL;
+	bool anywhere = is_returned_into(rule);
+	uint32_t head = NO_CALLS;
+
+	for (uint64_t at = MAX(start, mapper->range->start); at < MIN(end, mapper->range->end);
+	     at++) {
+		uint32_t *bucket = &mapper->buckets[(at - mapper->range->start) >> mapper->shift];
+
+		if (!section || at >= section->end)
+			section = ranges_find(image->sections, at);
+		if (!section || !section->code ||
+		    !(anywhere || may_return_to(image, section, at + 1, rule)))
+			continue;
+		if (head == NO_CALLS)
+			head = head_at(mapper, at);
+		*bucket = *bucket == NO_CALLS || *bucket == head ? head : MISS;
+	}
+}
+
+struct head_use {
+	uint32_t head, buckets;
+};
+
+static int most_used_first(const void *a, const void *b)
+{
+	return COMPARE(((const struct head_use *)b)->buckets,
+		       ((const struct head_use *)a)->buckets);
+}
+
+/* A byte can name only the commonest heads. The rest become misses. */
+static void write_map(struct mapper *mapper, struct table *table, size_t count)
+{
+	g_autofree uint8_t *numbers = g_new0(uint8_t, mapper->heads.count + 1);
+	g_autoptr(GArray) order = array_of(struct head_use);
+	uint32_t map, heads, buckets;
+
+	for (uint32_t head = MISS + 1; head <= mapper->heads.count; head++)
+		g_array_append_vals(order, &(struct head_use){ head, 0 }, 1);
+	for (size_t i = 0; i < count; i++)
+		if (mapper->buckets[i] > MISS)
+			g_array_index(order, struct head_use, mapper->buckets[i] - MISS - 1)
+				.buckets++;
+	g_array_sort(order, most_used_first);
+
+	table_grow(table, -table->bytes->len % MAP_HEAD_SIZE);
+	map = table_grow(table, MAP_HEADER_SIZE);
+	heads = table_grow(table, MAP_MAX_HEADS * MAP_HEAD_SIZE);
+	buckets = table_grow(table, count);
+	table_set_word(table, PACKED_AT_MAP, map);
+	table_set_range(table, map + MAP_AT_RANGE, mapper->range);
+	table->bytes->data[map + MAP_AT_SHIFT] = mapper->shift;
+	for (unsigned n = 1; n < MAP_MAX_HEADS && n <= order->len; n++) {
+		uint32_t head = g_array_index(order, struct head_use, n - 1).head;
+
+		numbers[head] = n;
+		memcpy(table->bytes->data + heads + n * MAP_HEAD_SIZE,
+		       numbered(&mapper->heads, head - 1, NULL), MAP_HEAD_SIZE);
+	}
+	for (size_t i = 0; i < count; i++)
+		table->bytes->data[buckets + i] = numbers[mapper->buckets[i]];
+}
+
+static size_t bucket_count(const struct mapper *mapper)
+{
+	return ((mapper->range->end - mapper->range->start - 1) >> mapper->shift) + 1;
+}
+
+void table_add_map(struct table *table, GArray *rows, size_t budget)
+{
+	const size_t fixed = MAP_HEAD_SIZE + MAP_HEADER_SIZE + MAP_MAX_HEADS * MAP_HEAD_SIZE;
+	struct mapper mapper = { .table = table, .shift = MIN_SHIFT };
+	const uint8_t no_head[MAP_HEAD_SIZE] = { 0 };
+	uint64_t covered = 0;
+
+	mapper.range = &g_array_index(table->ranges, struct placed_range, 0);
+	for_each_in(struct placed_range, range, table->ranges)
+		if (range->end - range->start > mapper.range->end - mapper.range->start)
+			mapper.range = range;
+	/* Once the buckets are smaller than the heads, coarser ones save little. */
+	while (mapper.shift < MAX_SHIFT && fixed + bucket_count(&mapper) > MAX(budget, 2 * fixed))
+		mapper.shift++;
+	mapper.buckets = g_new0(uint32_t, bucket_count(&mapper));
+	number_of(&mapper.heads, no_head, sizeof(no_head));
+
+	for_each_in(struct row, row, rows) {
+		add_calls(&mapper, covered, row->start, NULL);
+		add_calls(&mapper, row->start, row->end, row->rule);
+		covered = row->end;
+	}
+	add_calls(&mapper, covered, mapper.range->end, NULL);
+	write_map(&mapper, table, bucket_count(&mapper));
+	numbering_clear(&mapper.heads);
+	g_free(mapper.buckets);
+}
