@@ -70,21 +70,23 @@ $3.defined := 1
 $3/%.o: %
 	@mkdir -p $$(@D)
 	$(Q)$($1.$(call qemu_compiler,$2)) $$(call qemu_cflags,$1,$2) $$(call qemu_lto,$2,$$<) \
-		-DUNSPOOL_TABLE_SIZE=$(QEMU_TABLE_SIZE) -MMD -MP -c $$< -o $$@
+		$$(QEMU_CFLAGS) -DUNSPOOL_TABLE_SIZE=$(QEMU_TABLE_SIZE) -MMD -MP -c $$< -o $$@
 $3/%.asm.o: %.asm
 	@mkdir -p $$(@D)
 	$(Q)nasm -f elf64 $$< -o $$@
 endif
 endef
 
+qemu_inputs = $(patsubst %,$(call qemu_objects,$1,$2)/objects/%.o,$(call qemu_files,$1,*.S *.c) \
+	$(wildcard qemu-tests/runtime/*.c) $3 $(if $(call qemu_is_packed,$2),port/table/reserve.S)) \
+	$(call qemu_library,$1,$2)/libunspool.a
+
 # $(eval $(call qemu_program,BOARD,IMAGE,NAME,SOURCES)) makes build/BOARD/IMAGE/NAME.elf from
 # SOURCES, which define kernel_main and unspool_port, and the board's own files.
 define qemu_program
 $(call qemu_library_rules,$1,$2,$(call qemu_library,$1,$2))
 $(call qemu_object_rules,$1,$2,$(call qemu_objects,$1,$2)/objects)
-build/$1/$2/$3.elf: $(patsubst %,$(call qemu_objects,$1,$2)/objects/%.o,$(call qemu_files,$1,*.S *.c) \
-		$(wildcard qemu-tests/runtime/*.c) $4 $(if $(call qemu_is_packed,$2),port/table/reserve.S)) \
-		$(call qemu_library,$1,$2)/libunspool.a $(call qemu_files,$1,*.ld) \
+build/$1/$2/$3.elf: $(call qemu_inputs,$1,$2,$4) $(call qemu_files,$1,*.ld */*.ld) \
 		$(wildcard port/ld/*.ld) $(if $(call qemu_is_packed,$2),$(TOOL))
 	@mkdir -p $$(@D)
 	$(Q)$$(call qemu_link.$(call qemu_compiler,$2),$1,$2) $$(filter %.o %.a,$$^) \

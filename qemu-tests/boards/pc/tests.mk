@@ -25,3 +25,18 @@ pc_millions := $(foreach i,$(pc.long_images),$(if $(call qemu_has,long,$i),test-
 test-long-pc: $(pc_millions)
 $(pc_millions): test-pc-million-%: build/pc/%/kernel.elf
 	$(Q)TIMEOUT=3000 $(call qemu_check,pc,$*,million_instructions)
+
+pc_linker.gcc = $(pc.gcc) $(pc.cflags) -nostdlib
+pc_linker.clang = ld.lld$(LLVM)
+pc_flag_prefix.gcc := -Xlinker $()
+
+define pc_link_check
+$(if $(filter $2,$(pc.demo)),,$(call qemu_program,pc,$2,demo,qemu-tests/demo/demo.c))
+.PHONY: test-pc-links-$1
+test-pc: test-pc-links-$1
+test-pc-links-$1: build/pc/$2/demo.elf
+	$(Q)CC='$(pc.$1) $$(call qemu_cflags,pc,$2)' LINKER='$(pc_linker.$1)' \
+		FLAGS='$(addprefix $(pc_flag_prefix.$1),$(call qemu_ldflags,pc,$2))' \
+		$(pc_dir)/link-check $$< '$(call qemu_inputs,pc,$2,qemu-tests/demo/demo.c)' $(pc.qemu)
+endef
+$(foreach c,$(COMPILERS),$(eval $(call pc_link_check,$c,$c-O2-direct)))
