@@ -29,7 +29,8 @@ static bool note_address(void *context, uint64_t address, void *to, size_t size)
 
 static void fill_with_entries(unsigned granule_bits)
 {
-	for (uint64_t *entry = guest_ram[0]; entry < guest_ram[VM_PAGES]; entry++) {
+	for (size_t n = 0; n < VM_PAGES * VM_ENTRIES; n++) {
+		uint64_t *entry = &guest_ram[n / VM_ENTRIES][n % VM_ENTRIES];
 		uint64_t choice = vm_random() >> 8;
 		uint64_t table = choice % sizeof(guest_ram) >> granule_bits << granule_bits;
 

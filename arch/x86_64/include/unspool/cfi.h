@@ -7,16 +7,10 @@
 #define UNSPOOL_CFI_H
 
 #include <unspool/arch.h>
+#include <unspool/asm.h>
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are assembly */
-
-#define UNSPOOL_ASM(...)  UNSPOOL_TEXT(__VA_ARGS__) "\n"
-#define UNSPOOL_TEXT(...) #__VA_ARGS__
-
-/* The start and end of a global function, with the size that tools need to name it. */
-#define UNSPOOL_FUNCTION(name) .globl name; .type name, @function; name: .cfi_startproc
-#define UNSPOOL_END(name)      .cfi_endproc; .size name, . - name
 
 /* Nothing called this code: a trace that gets here is complete. */
 #define UNSPOOL_CFI_OUTERMOST .cfi_undefined UNSPOOL_REG_RIP
