@@ -8,8 +8,10 @@
 #include "model.h"
 #include "thumb.h"
 
-#define PATH_ATTEMPTS 8
-#define PATH_STEPS    400
+#define PATH_ATTEMPTS	  8
+#define PATH_CALLS_PASSED 8
+#define NO_GOAL		  THUMB_BIT
+#define PATH_STEPS	  400
 
 static uint32_t code_before(const struct unspool_space *space, unspool_addr pc)
 {
@@ -101,6 +103,38 @@ static bool rule_from_model(const struct model *m, enum unspool_source source, s
 	return true;
 }
 
+static bool is_return_address(const struct unspool_cursor *cursor, unspool_addr origin)
+{
+	unspool_addr pc;
+
+	if (origin < ORIGIN_UNKNOWN ? !gate_column(cursor, &cursor->regs, origin, &pc)
+				    : !gate_word(cursor, origin, &pc))
+		return false;
+	return arch_is_boundary(pc) || arch_follows_call(cursor->space, pc & ~THUMB_BIT);
+}
+
+/* Goes on as if every call returned. One that does not may be followed by anything. */
+static bool guess_ahead(struct model *m, const struct unspool_cursor *cursor, struct rule *rule)
+{
+	for (unsigned attempt = 0; attempt < PATH_ATTEMPTS; attempt++) {
+		enum outcome outcome = PATH_CALLS;
+
+		model_start(m, cursor, attempt);
+		for (unsigned calls = 0; outcome == PATH_CALLS && calls < PATH_CALLS_PASSED;
+		     calls++) {
+			if (calls || !cursor->regs.interrupted) {
+				m->known &= UNSPOOL_PRESERVED | 1U << REG_SP;
+				m->origin[REG_LR] = ORIGIN_UNKNOWN;
+			}
+			outcome = follow_path(m, NO_GOAL);
+		}
+		if (outcome == PATH_RETURNS && rule_from_model(m, UNSPOOL_SOURCE_CODE, rule) &&
+		    is_return_address(cursor, m->origin[REG_LR]))
+			return true;
+	}
+	return false;
+}
+
 /* Makes an exact @rule and returns PATH_RETURNS, or leaves @m at the end of the last path. */
 static enum outcome read_ahead(struct model *m, const struct unspool_cursor *cursor,
 			       enum unspool_source source, struct rule *rule)
@@ -109,7 +143,7 @@ static enum outcome read_ahead(struct model *m, const struct unspool_cursor *cur
 
 	for (unsigned attempt = 0; attempt < PATH_ATTEMPTS; attempt++) {
 		model_start(m, cursor, attempt);
-		outcome = follow_path(m, THUMB_BIT);
+		outcome = follow_path(m, NO_GOAL);
 		if (outcome == PATH_CALLS && leave_by_table(m, true, rule))
 			outcome = PATH_RETURNS;
 		if (outcome == PATH_RETURNS && rule_from_model(m, source, rule))
@@ -171,25 +205,21 @@ static bool left_thumb_state(const struct unspool_cursor *cursor)
 	return gate_column(cursor, &cursor->regs, COLUMN_STATUS, &xpsr) && !(xpsr & XPSR_THUMB);
 }
 
-static bool is_return_address(const struct unspool_cursor *cursor, unspool_addr origin)
-{
-	unspool_addr pc;
-
-	if (origin < ORIGIN_UNKNOWN ? !gate_column(cursor, &cursor->regs, origin, &pc)
-				    : !gate_word(cursor, origin, &pc))
-		return false;
-	return arch_is_boundary(pc) || arch_follows_call(cursor->space, pc & ~THUMB_BIT);
-}
-
 INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	struct model m;
 
-	if (left_thumb_state(cursor) ||
-	    read_ahead(&m, cursor, UNSPOOL_SOURCE_CODE, rule) != PATH_RETURNS)
+	if (left_thumb_state(cursor))
 		return false;
-	/* With no table to say so, these bytes may not be code at all. */
-	rule->caller.unsure = !is_return_address(cursor, m.origin[REG_LR]);
+	if (cursor->regs.interrupted &&
+	    read_ahead(&m, cursor, UNSPOOL_SOURCE_CODE, rule) == PATH_RETURNS) {
+		/* With no table to say so, these bytes may not be code at all. */
+		rule->caller.unsure = !is_return_address(cursor, m.origin[REG_LR]);
+		return true;
+	}
+	if (!has_column(&cursor->regs, COLUMN_SP) || !guess_ahead(&m, cursor, rule))
+		return false;
+	rule->caller.unsure = true;
 	return true;
 }
 

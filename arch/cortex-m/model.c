@@ -16,6 +16,7 @@ INTERNAL void model_start(struct model *m, const struct unspool_cursor *cursor, 
 	m->first_sp = cursor->regs.value[COLUMN_SP];
 	m->known = 0;
 	m->store_count = 0;
+	m->popped_lr = false;
 	for (unsigned reg = 0; reg <= REG_PC; reg++) {
 		m->origin[reg] = reg;
 		m->value[reg] = 0;
@@ -88,6 +89,7 @@ INTERNAL void model_transfer(struct model *m, bool load, unsigned reg, unspool_a
 
 INTERNAL void model_push(struct model *m, unsigned mask)
 {
+	m->popped_lr = false;
 	for (unsigned reg = REG_PC; reg--;) {
 		if (mask >> reg & 1) {
 			model_add(m, REG_SP, REG_SP, -WORD_SIZE);
@@ -98,6 +100,7 @@ INTERNAL void model_push(struct model *m, unsigned mask)
 
 INTERNAL enum outcome model_pop(struct model *m, unsigned mask)
 {
+	m->popped_lr |= mask >> REG_LR & 1;
 	for (unsigned reg = 0; reg <= REG_PC; reg++) {
 		if (!(mask >> reg & 1))
 			continue;

@@ -34,6 +34,7 @@ struct model {
 	uint32_t random;
 	uint8_t flags, it; /* NZCV, and ITSTATE */
 	uint8_t store_count;
+	bool popped_lr; /* only an epilogue does that */
 	struct model_store {
 		unspool_addr address, origin;
 	} stores[MODEL_STORES];

@@ -28,11 +28,6 @@ static enum outcome branch(struct model *m, unspool_addr halfwords)
 	return jump(m, m->at + 4 + 2 * halfwords);
 }
 
-static bool has_popped_lr(const struct model *m)
-{
-	return m->origin[REG_LR] > ORIGIN_UNKNOWN && m->origin[REG_LR] < m->value[REG_SP];
-}
-
 static enum outcome branch_exchange(struct model *m, unsigned reg)
 {
 	unsigned before = fetch_near(m, -2);
@@ -49,7 +44,7 @@ static enum outcome branch_exchange(struct model *m, unsigned reg)
 	/* A tail call or a computed goto. Where it leads tells which. */
 	if (model_knows(m, reg))
 		return jump(m, m->value[reg]);
-	return has_popped_lr(m) ? PATH_RETURNS : PATH_LOST;
+	return m->popped_lr ? PATH_RETURNS : PATH_LOST;
 }
 
 static enum outcome run_high_registers(struct model *m, unsigned op)
@@ -222,8 +217,10 @@ static enum outcome run_stack_access(struct model *m, uint32_t op, unspool_addr 
 	if (IS(op, W_DUAL))
 		model_transfer(m, load, BITS(op, 8, 4), offset + WORD_SIZE);
 	model_transfer(m, load, reg == REG_PC ? REG_LR : reg, offset);
-	if (write_back)
+	if (write_back) {
 		model_add(m, REG_SP, REG_SP, step);
+		m->popped_lr = load && (m->popped_lr || reg == REG_LR);
+	}
 	return reg == REG_PC ? PATH_RETURNS : PATH_GOES_ON;
 }
 

@@ -145,6 +145,16 @@ TEST(what_follows_a_call_or_a_trap_is_not_read)
 	assert_no_sure_caller();
 }
 
+TEST(a_caller_that_no_table_covers_is_guessed_from_its_epilogue)
+{
+	set_lr(RETURN(0x14));
+	target_poke(&t, STACK, RETURN(OUTER), RETURN(OUTER), 44, RETURN(CALLER));
+	interrupt_in("here: bx lr; .org 0x10; bl start; bl start; add sp, #8; pop {r4, pc}", 0);
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, CODE(0), CODE(0x14), CODE(CALLER));
+	assert_true(t.frames[1].sure);
+	assert_false(t.frames[2].sure);
+}
+
 TEST(a_trap_may_come_before_the_prologue)
 {
 	add_entry(CODE(0), FRAME_OF_R4_LR);

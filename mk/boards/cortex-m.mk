@@ -5,7 +5,7 @@ BOARDS += $1
 $1.arch := cortex-m
 $1.gcc := arm-none-eabi-gcc
 $1.clang := $(CLANG) --target=arm-none-eabi
-$1.cflags := -mthumb $2
+$1.cflags := -mthumb -mno-unaligned-access $2
 $1.optimise := -Os
 $1.packages := gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm
 

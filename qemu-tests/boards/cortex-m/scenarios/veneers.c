@@ -15,7 +15,12 @@ static TRACED __attribute__((__section__(".ram_code"))) uintptr_t in_ram(uintptr
 	return copy + 1;
 }
 
-static TRACED void call_far(void)
+/* The attribute has it realign SP, and keep the old one in a register or a slot. */
+#if IS_MAINLINE && !defined(__ARM_FP)
+__attribute__((__interrupt__))
+#endif
+static TRACED void
+call_far(void)
 {
 	CHECK(in_ram(opaque(1)) == 2);
 }
