@@ -47,10 +47,18 @@ static bool is_plain_rule(const struct rule *rule)
 	for_each_column(column, rule->caller.held) {
 		enum how how = column_how(&rule->caller, column);
 
-		if (column == COLUMN_SP || (how != HOW_OFFSET && how != HOW_REGISTER))
+		if (how != HOW_OFFSET && how != HOW_REGISTER)
 			return false;
 	}
 	return true;
+}
+
+static bool read_origin(const struct unspool_cursor *cursor, unspool_addr origin,
+			unspool_addr *value)
+{
+	if (origin > ORIGIN_UNKNOWN)
+		return gate_word(cursor, origin, value);
+	return origin != ORIGIN_UNKNOWN && gate_column(cursor, &cursor->regs, origin, value);
 }
 
 /* Takes the model's frame down as the table says, using @rule for scratch. */
@@ -76,6 +84,9 @@ static bool leave_by_table(struct model *m, bool at_call, struct rule *rule)
 	for_each_column(column, rule->caller.held)
 		if (column < REG_PC || column == rule->return_column)
 			m->origin[column == rule->return_column ? REG_LR : column] = value[column];
+	/* A function that realigns SP has put the old one somewhere. */
+	if (has_column(&rule->caller, COLUMN_SP) && !read_origin(m->cursor, value[COLUMN_SP], &cfa))
+		return false;
 	model_set(m, REG_SP, cfa, 1U << rule->cfa_column);
 	return true;
 }
@@ -107,8 +118,7 @@ static bool is_return_address(const struct unspool_cursor *cursor, unspool_addr 
 {
 	unspool_addr pc;
 
-	if (origin < ORIGIN_UNKNOWN ? !gate_column(cursor, &cursor->regs, origin, &pc)
-				    : !gate_word(cursor, origin, &pc))
+	if (!read_origin(cursor, origin, &pc))
 		return false;
 	return arch_is_boundary(pc) || arch_follows_call(cursor->space, pc & ~THUMB_BIT);
 }
@@ -186,7 +196,8 @@ static bool rule_at_dead_end(struct model *m, enum unspool_source source, struct
 	if (!rule_from_model(m, source, rule))
 		return false;
 	if (rule->cfa_offset && gate_column(cursor, &cursor->regs, REG_LR, &lr)) {
-		if (gate_word(cursor, m->origin[REG_LR], &saved) && saved == lr)
+		if (m->origin[REG_LR] > ORIGIN_UNKNOWN &&
+		    gate_word(cursor, m->origin[REG_LR], &saved) && saved == lr)
 			return true;
 		if (reached_without_frame(m, cursor, lr)) {
 			rule_at_entry(rule, UNSPOOL_SOURCE_CODE);
@@ -234,7 +245,7 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 		rule->caller.unsure = true;
 		return;
 	}
-	if (!is_plain_rule(rule))
+	if (!is_plain_rule(rule) || (has_column(&rule->caller, COLUMN_SP) && !rule->caller.unsure))
 		return;
 	outcome = read_ahead(&m, cursor, source, rule);
 	if (outcome == PATH_RETURNS || (outcome == PATH_ENDS && rule_at_dead_end(&m, source, rule)))

@@ -48,6 +48,8 @@ INTERNAL bool model_condition(const struct model *m, unsigned condition)
 INTERNAL void model_set(struct model *m, unsigned reg, unspool_addr value, uint32_t inputs)
 {
 	m->value[reg] = value;
+	if (reg == REG_SP)
+		m->origin[REG_SP] = value == m->first_sp ? REG_SP : ORIGIN_UNKNOWN;
 	if (inputs & ~m->known)
 		model_forget(m, reg);
 	else

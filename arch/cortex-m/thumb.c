@@ -196,6 +196,10 @@ static void run_wide_immediate(struct model *m, uint32_t op)
 	unspool_addr value = BITS(op, 26, 1) << 11 | BITS(op, 12, 3) << 8 | BITS(op, 0, 8);
 	bool plain = IS(op, W_ADDW) || IS(op, W_SUBW);
 
+	if (IS(op, W_BIC) && value <= 0xff) { /* realigns SP */
+		model_set(m, to, m->value[from] & ~value, 1U << from);
+		return;
+	}
 	if (!plain && (!(IS(op, W_ADD) || IS(op, W_SUB)) || (value > 0xff && value < 0x400))) {
 		model_forget(m, to);
 		return;
@@ -291,7 +295,10 @@ static enum outcome run_wide(struct model *m, uint32_t op)
 		model_forget(m, BITS(op, 8, 4));
 	} else if (IS(op, W_COPROCESSOR_MEMORY) && write_back) { /* vpush and vpop among them */
 		model_add(m, base, base, step);
-	} else { /* none of the rest may write SP, and either field may name a result */
+	} else if (IS(op, W_MRRC)) {
+		m->known &= ~(1U << base | 1U << BITS(op, 12, 4));
+	} else if (!IS(op, W_COPROCESSOR) || IS(op, W_MRC)) {
+		/* None of the rest may write SP, and either field may name a result. */
 		m->known &= ~(1U << BITS(op, 8, 4) | 1U << BITS(op, 12, 4)) | 1U << REG_SP;
 		if (IS(op, W_DUAL) && write_back)
 			model_forget(m, base);

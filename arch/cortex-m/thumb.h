@@ -59,7 +59,11 @@ INLINE unspool_addr signed_by(bool positive, unspool_addr magnitude)
 #define W_TABLE_BRANCH	     0xfff0ffe0, 0xe8d0f000
 #define W_SHIFTED_REGISTER   0xfe000000, 0xea000000
 #define W_COPROCESSOR_MEMORY 0xee000000, 0xec000000
+#define W_COPROCESSOR	     0xec000000, 0xec000000
+#define W_MRRC		     0xeff00000, 0xec500000
+#define W_MRC		     0xef100010, 0xee100010
 #define W_IMMEDIATE	     0xf8008000, 0xf0000000
+#define W_BIC		     0xfbe08000, 0xf0200000
 #define W_ADD		     0xfbe08000, 0xf1000000
 #define W_SUB		     0xfbe08000, 0xf1a00000
 #define W_ADDW		     0xfbf08000, 0xf2000000

@@ -33,7 +33,8 @@ SECTIONS
 	} > RAM AT > FLASH :ram
 	data_image = LOADADDR(.data);
 
-	.bss (NOLOAD) : ALIGN(4) {
+	.bss (NOLOAD) : ALIGN(8) {
+		*(.stack)
 		bss_start = .;
 		*(.bss .bss.*)
 		. = ALIGN(4);

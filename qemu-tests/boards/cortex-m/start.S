@@ -20,7 +20,7 @@ board_stacks:
 	.word	main_stack, main_stack + MAIN_STACK_SIZE, 1f
 1:	.asciz	"main"
 
-	.section .bss.main_stack, "aw", %nobits
+	.section .stack, "aw", %nobits
 	.balign	8
 main_stack:
 	.space	MAIN_STACK_SIZE

@@ -71,6 +71,7 @@ static TRACED void recurse(void)
 
 	panic_expectation.first_unknown = true;
 	panic_expectation.may_guess = true;
+	panic_expectation.end = ""; /* a scan cannot tell the outermost frame */
 	panic_expectation.recursion = &recursion;
 	descend();
 }

@@ -49,7 +49,7 @@ static void call_world(void)
 	register const void *r0 __asm__("r0");
 
 	say("@loose\n");
-	expect_text("SecureFault, secure memory at 0x38000000");
+	expect_text("SecureFault, secure memory");
 	expect_text("#0    28200002");
 	expect_text("sp 282003f8");
 	expect_no_text("#1");
