@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: MIT
+/* Analyses every function, settles their claims, and lays those over the image's rows. */
+#include <inttypes.h>
+
+#include "analysis.h"
+#include "trace.h"
+
+static void analyse_all(struct program *program)
+{
+	/* The list grows as calls reveal functions. Labels wait, since a call may explain one. */
+	for (unsigned pass = 0; pass < 2; pass++) {
+		for (unsigned i = 0; i < program->in_order->len; i++) {
+			struct function *function = program->in_order->pdata[i];
+
+			if (function->cold)
+				continue;
+			if (function->known ||
+			    (pass && !ranges_find(program->extents, function->start)))
+				analyse_function(program, function);
+		}
+	}
+}
+
+/* What a function tail-calls is called as surely as it is itself. */
+static void spread_proof(const struct program *program)
+{
+	g_autoptr(GPtrArray) pending = g_ptr_array_new();
+
+	g_ptr_array_extend(pending, program->in_order, NULL, NULL);
+	while (pending->len) {
+		const struct function *function =
+			g_ptr_array_steal_index(pending, pending->len - 1);
+		enum proof proof =
+			function->proof >= PROOF_RETURNS ? PROOF_CALLED : function->proof;
+
+		if (!function->tail_callees || !function->claims)
+			continue;
+		for (unsigned i = 0; i < function->tail_callees->len; i++) {
+			struct function *callee = function->tail_callees->pdata[i];
+
+			if (callee->proof < proof || function->needed & ~callee->needed)
+				g_ptr_array_add(pending, callee);
+			callee->proof = MAX(callee->proof, proof);
+			callee->needed |= function->needed;
+		}
+	}
+}
+
+static const struct unwind_rule *keep_registers(const struct unwind_rule *rule, uint64_t registers)
+{
+	struct unwind_rule copy = *rule;
+
+	for_each_column(reg, registers)
+		copy.columns[reg] = (struct place){ PLACE_REGISTER, (int64_t)reg };
+	return rule_intern(&copy);
+}
+
+static GArray *gather_claims(const struct program *program)
+{
+	GArray *claims = array_of(struct claim);
+
+	for (unsigned i = 0; i < program->in_order->len; i++) {
+		const struct function *function = program->in_order->pdata[i];
+		uint64_t needed = function->needed & function->untouched;
+
+		if (!function->claims || function->proof == PROOF_NONE)
+			continue;
+		for_each_in(struct claim, claim, function->claims)
+			if (needed)
+				claim->rule = keep_registers(claim->rule, needed);
+		g_array_append_vals(claims, function->claims->data, function->claims->len);
+	}
+	ranges_sort(claims);
+	return claims;
+}
+
+/* A function that is called has the last word on its own code, but not on code that it jumps to. */
+static enum proof rank(const struct program *program, const struct claim *claim, uint64_t address)
+{
+	const struct function *function = claim->function;
+
+	if (function->proof == PROOF_CALLED &&
+	    ranges_find(program->extents, address) !=
+		    ranges_find(program->extents, function->start))
+		return PROOF_RETURNS;
+	return function->proof;
+}
+
+/* The best of the claims on @address, or NULL if two equally good ones differ. */
+static const struct claim *settle(const struct program *program, GPtrArray *rivals,
+				  uint64_t address)
+{
+	const struct claim *best = rivals->pdata[0];
+	enum proof top = PROOF_NONE;
+	bool tied = false;
+
+	for (unsigned i = 0; rivals->len > 1 && i < rivals->len; i++) {
+		const struct claim *claim = rivals->pdata[i];
+		enum proof proof = rank(program, claim, address);
+
+		if (proof > top) {
+			best = claim;
+			top = proof;
+			tied = false;
+		}
+		tied |= proof == top && claim->rule != best->rule;
+	}
+	return tied ? NULL : best;
+}
+
+/* From sorted claims that may overlap, makes ones that do not. */
+static GArray *settle_all(const struct program *program, GArray *claims)
+{
+	g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+	struct claim *all = (struct claim *)claims->data;
+	GArray *settled = array_of(struct claim);
+	uint64_t address = 0;
+	unsigned next = 0;
+
+	while (next < claims->len || rivals->len) {
+		const struct claim *best;
+		uint64_t end;
+
+		if (!rivals->len)
+			address = all[next].start;
+		while (next < claims->len && all[next].start == address)
+			g_ptr_array_add(rivals, &all[next++]);
+		end = next < claims->len ? all[next].start : UINT64_MAX;
+		for (unsigned i = 0; i < rivals->len; i++)
+			end = MIN(end, ((struct claim *)rivals->pdata[i])->end);
+		best = settle(program, rivals, address);
+		if (best) {
+			struct claim part = { address, end, best->rule, best->differs,
+					      best->function };
+
+			g_array_append_val(settled, part);
+		}
+		address = end;
+		for (unsigned i = rivals->len; i--;)
+			if (((struct claim *)rivals->pdata[i])->end == end)
+				g_ptr_array_remove_index_fast(rivals, i);
+	}
+	return settled;
+}
+
+/* Appends the image's own rows, as far as they lie from @start up to @end. */
+static void keep_rows(const struct program *program, GArray *rows, uint64_t start, uint64_t end)
+{
+	GArray *stated = program->cfi->rows;
+
+	for (unsigned i = ranges_after(stated, start); i < stated->len && start < end; i++) {
+		const struct row *row = &g_array_index(stated, struct row, i);
+
+		if (row->start >= end)
+			break;
+		rows_append(rows, MAX(row->start, start), MIN(row->end, end), row->rule);
+	}
+}
+
+/* Padding and literals never run, so a new rule may go on over them, which saves a row. */
+static uint64_t stretch(const struct program *program, const struct claim *claim, uint64_t next)
+{
+	const struct range *extent = ranges_find(program->extents, claim->start);
+	uint64_t limit = extent ? MIN(next, extent->end) : claim->end;
+
+	if (limit > claim->end && (claim->differs || claim->rule->proven) &&
+	    program_skip(program, claim->end, limit, true) == limit)
+		return limit;
+	return claim->end;
+}
+
+static void add_findings(const struct program *program, GArray *findings, const struct claim *claim)
+{
+	GArray *stated = program->cfi->rows;
+
+	for (uint64_t start = claim->start, end; start < claim->end; start = end) {
+		unsigned index = ranges_after(stated, start);
+		const struct row *row =
+			index < stated->len ? &g_array_index(stated, struct row, index) : NULL;
+		struct finding finding = { start, claim->end, program_rule(program, start),
+					   claim->rule };
+
+		if (row)
+			finding.end = MIN(claim->end, row->start > start ? row->start : row->end);
+		end = finding.end;
+		if (!row || row->start > start || !row->rule->calls_only)
+			g_array_append_val(findings, finding);
+	}
+}
+
+static void overlay(const struct program *program, GArray *claims, struct analysis *analysis)
+{
+	uint64_t done = 0;
+
+	for (unsigned i = 0; i < claims->len; i++) {
+		const struct claim *claim = &g_array_index(claims, struct claim, i);
+
+		keep_rows(program, analysis->rows, done, claim->start);
+		done = stretch(program, claim, i + 1 < claims->len ? claim[1].start : UINT64_MAX);
+		rows_append(analysis->rows, claim->start, done, claim->rule);
+		if (claim->differs)
+			add_findings(program, analysis->findings, claim);
+	}
+	keep_rows(program, analysis->rows, done, UINT64_MAX);
+}
+
+struct analysis *analysis_run(const struct image *image, const struct image_cfi *cfi)
+{
+	struct analysis *analysis = g_new(struct analysis, 1);
+	g_autoptr(GArray) claims = NULL, settled = NULL;
+	struct program program;
+
+	*analysis = (struct analysis){ array_of(struct row), array_of(struct finding) };
+	program_init(&program, image, cfi);
+	analyse_all(&program);
+	spread_proof(&program);
+	claims = gather_claims(&program);
+	settled = settle_all(&program, claims);
+	overlay(&program, settled, analysis);
+	program_clear(&program);
+	return analysis;
+}
+
+void analysis_free(struct analysis *analysis)
+{
+	g_array_unref(analysis->rows);
+	g_array_unref(analysis->findings);
+	g_free(analysis);
+}
+
+char *instruction_text(const struct image *image, uint64_t address)
+{
+	const struct isa *isa = isa_of(image);
+	size_t size;
+	const uint8_t *bytes = image_bytes(image, address, &size);
+	struct insn insn;
+	char *text;
+
+	if (!bytes)
+		return g_strdup("?");
+	isa_decode(isa, bytes, size, address, false, &insn);
+	text = isa->text(image->target, bytes, &insn);
+	return text ? text
+		    : g_strdup_printf("(%0*" PRIx64 ")", 2 * MIN(insn.length, 8),
+				      little_endian(bytes, MIN(insn.length, 8)));
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+/* Checks an image's rows against its code, and repairs them: see docs/repairs.md. */
+#ifndef TOOLS_ANALYSIS_ANALYSIS_H
+#define TOOLS_ANALYSIS_ANALYSIS_H
+
+#include "../rows/cfi.h"
+
+/* Instructions whose rule was wrong or missing. */
+struct finding {
+	uint64_t start, end;
+	const struct unwind_rule *stated; /* NULL if they have no CFI */
+	const struct unwind_rule *derived;
+};
+
+/* Both arrays are sorted and do not overlap. */
+struct analysis {
+	GArray *rows;	  /* struct row: all of the image's, repaired or not */
+	GArray *findings; /* struct finding */
+};
+
+struct analysis *analysis_run(const struct image *image, const struct image_cfi *cfi);
+void analysis_free(struct analysis *analysis);
+
+typedef struct analysis Analysis;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+/* The instruction at @address as an assembler spells it, to free. */
+char *instruction_text(const struct image *image, uint64_t address);
+
+#endif

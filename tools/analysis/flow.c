@@ -1,0 +1,294 @@
+// SPDX-License-Identifier: MIT
+/* Carries states from block to block until none changes. Blocks are found on the way. */
+#include "trace.h"
+
+static int compare_addresses(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+void set_add(GHashTable **set, uint64_t address)
+{
+	if (!*set)
+		*set = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	g_hash_table_add(*set, g_memdup2(&address, sizeof(address)));
+}
+
+bool set_has(GHashTable *set, uint64_t address)
+{
+	return set && g_hash_table_contains(set, &address);
+}
+
+void trace_init(struct trace *trace)
+{
+	trace->blocks = g_tree_new_full(compare_addresses, NULL, NULL, g_free);
+	for (unsigned i = 0; i < URGENCIES; i++)
+		trace->queues[i] = g_tree_new_with_data(compare_addresses, NULL);
+	trace->dispatches = g_ptr_array_new_with_free_func(g_free);
+	trace->outcome = (struct outcome){ .keeps = all_registers(trace->program) };
+	trace->must_restart = false;
+}
+
+void trace_clear(struct trace *trace)
+{
+	for (unsigned i = 0; i < URGENCIES; i++)
+		g_tree_unref(trace->queues[i]);
+	g_tree_unref(trace->blocks);
+	g_ptr_array_unref(trace->dispatches);
+}
+
+static struct block *block_at_or_before(const struct trace *trace, uint64_t address)
+{
+	struct block *found = NULL;
+	GTreeNode *node = g_tree_upper_bound(trace->blocks, &address);
+
+	node = node ? g_tree_node_previous(node) : g_tree_node_last(trace->blocks);
+	if (node)
+		found = g_tree_node_value(node);
+	return found;
+}
+
+struct block *trace_block(const struct trace *trace, uint64_t address)
+{
+	struct block *block = block_at_or_before(trace, address);
+
+	return block && address < block->end ? block : NULL;
+}
+
+static void enqueue(struct trace *trace, struct block *block)
+{
+	enum urgency urgency = block->state.pause ? URGENCY_AFTER_CALL : URGENCY_SURE;
+
+	if (urgency && trace->labels &&
+	    set_has(trace->labels, program_skip(trace->program, block->start, UINT64_MAX, false)))
+		urgency = URGENCY_SUSPECT;
+	g_tree_insert(trace->queues[urgency], block, block);
+}
+
+static bool agree_on(const struct program *program, const struct state *a, const struct state *b,
+		     unsigned reg)
+{
+	return is_on_stack(program, &a->regs[reg]) && value_equal(&a->regs[reg], &b->regs[reg]);
+}
+
+/*
+ * Code has one frame at each address. So if two paths differ in SP, either one of them fell
+ * through a call that does not return, or SP is not what the code goes by.
+ */
+static bool may_meet(struct trace *trace, const struct block *from, const struct block *block,
+		     const struct state *state)
+{
+	const struct program *program = trace->program;
+	const struct value *old = &block->state.regs[program->sp], *new = &state->regs[program->sp];
+
+	if (!is_by_cfa(program, old) || !is_by_cfa(program, new) || old->offset == new->offset)
+		return true;
+	if (state->pause || block->state.pause) {
+		set_add(&trace->cuts, state->pause ? state->pause : block->state.pause);
+		trace->must_restart |= !state->pause;
+		return false;
+	}
+	if (from != block && !agree_on(program, &block->state, state, program->fp)) {
+		trace->outcome.conflict = true;
+		return false;
+	}
+	trace->outcome.variable = true;
+	return true;
+}
+
+void trace_arrive(struct trace *trace, const struct block *from, uint64_t address,
+		  const struct state *state)
+{
+	struct block *block = trace->parent ? trace_block(trace->parent, address) : NULL;
+
+	if (block) {
+		join_parent(trace, block, address, state);
+		return;
+	}
+	block = block_at_or_before(trace, address);
+	if (block && block->start == address) {
+		if (may_meet(trace, from, block, state) &&
+		    state_meet(trace->program, &block->state, state))
+			enqueue(trace, block);
+		return;
+	}
+	if (block && address < block->end) { /* it splits in two */
+		block->end = address;
+		enqueue(trace, block);
+	}
+	block = g_malloc(offsetof(struct block, state) + state_size(state));
+	block->start = block->end = address;
+	state_copy(&block->state, state);
+	g_tree_insert(trace->blocks, block, block);
+	enqueue(trace, block);
+}
+
+/* One pass through a block. With a visitor, it changes nothing in the trace. */
+struct run {
+	struct trace *trace;
+	const struct block *block;
+	visitor *visit;
+	void *context;
+	uint64_t address; /* of the next instruction */
+	struct insn insn;
+};
+
+static void fetch(struct run *run, bool predicated)
+{
+	struct trace *trace = run->trace;
+
+	program_decode(trace->program, &trace->region, run->address, predicated, &run->insn);
+	run->address += run->insn.length;
+	trace->program->budget--;
+}
+
+static void show(struct run *run, const struct state *state)
+{
+	const struct insn *insn = &run->insn;
+
+	if (run->visit && insn->flow != FLOW_UNKNOWN)
+		run->visit(run->context, insn, state,
+			   insn->flow == FLOW_CALL ? lost_by_call(run->trace, insn, state) : 0);
+}
+
+/* Notes what an instruction reveals of the function's kind. */
+static void observe(struct trace *trace, const struct insn *insn, const struct state *state)
+{
+	const struct program *program = trace->program;
+	struct outcome *outcome = &trace->outcome;
+	const struct value *sp = &state->regs[program->sp];
+
+	outcome->unbalanced |= is_by_cfa(program, sp) && sp->offset > 0;
+	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++) {
+		const struct value *value = &state->regs[op->reg];
+
+		outcome->restores_sp |= op->reg == program->sp && op->base == program->fp;
+		if (op->kind != OP_STORE || value->kind != VALUE_ENTRY || value->offset)
+			continue;
+		outcome->saves_link |= value->origin == program->link;
+		outcome->saves_temporaries |= (program->isa->temporaries & BIT(value->origin)) != 0;
+	}
+}
+
+/* Returns whether control goes on to the next instruction, within the block. */
+static bool step(struct run *run, struct state *state)
+{
+	const struct insn *insn = &run->insn;
+
+	if (!run->visit)
+		observe(run->trace, insn, state);
+	state_execute(run->trace->program, state, insn);
+	if (insn->flow == FLOW_NEXT)
+		return true;
+	if (!run->visit)
+		transfer(run->trace, run->block, insn, state);
+	return false;
+}
+
+/*
+ * The two sides of an IT block are run side by side, since a condition that adjusts SP also
+ * decides the pop that follows. Only the last instruction may branch.
+ */
+static bool if_then(struct run *run, struct state *state)
+{
+	const struct program *program = run->trace->program;
+	unsigned count = run->insn.then_count, mask = run->insn.then_mask;
+	struct state other, both, *sides[] = { &other, state };
+
+	state_copy(&other, state);
+	for (unsigned i = 0; i < count; i++) {
+		struct state *side = sides[bit(mask, i)], *idle = sides[!bit(mask, i)];
+
+		fetch(run, true);
+		state_copy(&both, state);
+		state_meet(program, &both, &other);
+		if (value_equal(&state->regs[program->sp], &other.regs[program->sp]))
+			show(run, &both);
+		run->trace->outcome.branches = true;
+		if (!step(run, side)) {
+			if (!run->visit)
+				fall_through(run->trace, run->block, run->address, idle);
+			return false;
+		}
+		if (run->insn.sets_flags) {
+			state_meet(program, side, idle);
+			state_copy(idle, side);
+		}
+	}
+	state_meet(program, state, &other);
+	return true;
+}
+
+/* Returns whether control runs on from the last instruction. */
+static bool run_until(struct run *run, struct state *state, uint64_t limit)
+{
+	while (run->address < limit) {
+		fetch(run, false);
+		show(run, state);
+		if (!(run->insn.flow == FLOW_IF_THEN ? if_then(run, state) : step(run, state)))
+			return false;
+	}
+	return true;
+}
+
+static uint64_t next_start(const struct trace *trace, uint64_t address)
+{
+	GTreeNode *node = trace ? g_tree_upper_bound(trace->blocks, &address) : NULL;
+
+	return node ? *(const uint64_t *)g_tree_node_key(node) : UINT64_MAX;
+}
+
+static void run_block(struct trace *trace, struct block *block)
+{
+	struct run run = { .trace = trace, .block = block, .address = block->start };
+	uint64_t limit =
+		MIN(next_start(trace, block->start), next_start(trace->parent, block->start));
+	struct state state;
+
+	program_region(trace->program, block->start, &trace->region);
+	limit = MIN(limit, trace->region.end);
+	state_copy(&state, &block->state);
+
+	/* A branch back into the block must find it, and may shorten it. */
+	block->end = limit;
+	if (run_until(&run, &state, limit))
+		fall_through(trace, block, run.address, &state);
+	block->end = MIN(block->end, run.address);
+}
+
+void trace_replay(struct trace *trace, const struct block *block, visitor *visit, void *context)
+{
+	struct run run = { trace, block, visit, context, .address = block->start };
+	struct state state;
+
+	state_copy(&state, &block->state);
+	run_until(&run, &state, block->end);
+}
+
+static struct block *dequeue(struct trace *trace)
+{
+	for (unsigned i = 0; i < URGENCIES; i++) {
+		GTreeNode *node = g_tree_node_first(trace->queues[i]);
+
+		if (node) {
+			struct block *block = g_tree_node_value(node);
+
+			g_tree_remove(trace->queues[i], block);
+			return block;
+		}
+	}
+	return NULL;
+}
+
+void trace_run(struct trace *trace)
+{
+	struct block *block;
+
+	while (!trace->must_restart && (block = dequeue(trace))) {
+		if (trace->program->budget < 0 || (trace->parent && trace->outcome.unbalanced))
+			trace->outcome.conflict = true;
+		if (trace->outcome.conflict && (trace->parent || trace->program->budget < 0))
+			return;
+		run_block(trace, block);
+	}
+}

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: MIT
+/* Traces one function, decides what kind it is, and records what it proves. */
+#include "trace.h"
+
+/* A callee that lies deeper is taken to keep to the ABI. Each level takes about 16 KiB of stack. */
+#define MAX_DEPTH    100
+#define MAX_RESTARTS 32
+
+static void entry_state(const struct trace *trace, struct state *state)
+{
+	const struct program *program = trace->program;
+	unsigned link = trace->function->link;
+
+	memset(state, 0, offsetof(struct state, slots));
+	state->compared = REG_ZERO;
+	state->regs[REG_ZERO] = constant(0);
+	for (unsigned reg = 0; reg < program->isa->registers; reg++)
+		state->regs[reg] = entry_value(reg);
+	state->tracked =
+		trace->trap ? all_registers(program) & ~BIT(program->sp) : program->preserved;
+	state->tracked |= BIT(trace->return_column) | BIT(program->image->target->return_column);
+	if (link == REG_ZERO)
+		state_push(program, state, entry_value(trace->return_column));
+	state->regs[program->sp].offset = trace->entry_sp;
+}
+
+static void find_labels(struct trace *trace)
+{
+	const struct program *program = trace->program;
+	const struct range *extent = ranges_find(program->extents, trace->function->start);
+	struct insn insn;
+
+	set_add(&trace->labels, trace->function->start);
+	for (uint64_t at = extent ? extent->start : 0; extent && at < extent->end;
+	     at += insn.length) {
+		program_decode(program, &trace->region, at, false, &insn);
+		trace->program->budget--;
+		if (insn.flow == FLOW_BRANCH || (insn.flow == FLOW_JUMP && insn.via == REG_ZERO))
+			set_add(&trace->labels, insn.target);
+	}
+}
+
+static void trace_from_entry(struct trace *trace)
+{
+	struct state state;
+
+	entry_state(trace, &state);
+	trace_init(trace);
+	trace_arrive(trace, NULL, trace->function->start, &state);
+	trace_run(trace);
+}
+
+/* A path through a call that never returns is false, and spoils what it reaches first. */
+static void trace_until_settled(struct trace *trace)
+{
+	const struct outcome *outcome = &trace->outcome;
+
+	trace_from_entry(trace);
+	for (unsigned i = 0; i < MAX_RESTARTS; i++) {
+		bool troubled = outcome->calls && (outcome->conflict || outcome->unbalanced);
+
+		if (!trace->must_restart && (trace->labels || !troubled))
+			return;
+		if (!trace->labels)
+			find_labels(trace);
+		trace_clear(trace);
+		trace_from_entry(trace);
+	}
+}
+
+/* A stub that ends in iretq began with that frame on its stack, and perhaps an error code. */
+static void retrace_as_trap(struct trace *trace)
+{
+	const struct outcome *outcome = &trace->outcome;
+	int64_t word = trace->program->word;
+
+	if (!trace->program->isa->trap_sp || !outcome->leaves_trap || outcome->returns ||
+	    (outcome->trap_sp != -word && outcome->trap_sp != 0))
+		return;
+	trace->trap = true;
+	trace->entry_sp -= outcome->trap_sp + word;
+	trace_clear(trace);
+	trace_until_settled(trace);
+}
+
+static enum manner manner_of(const struct trace *trace)
+{
+	const struct outcome *outcome = &trace->outcome;
+	const struct program *program = trace->program;
+	bool straight = !outcome->branches && !outcome->calls;
+	bool restores = (outcome->keeps & program->preserved) == program->preserved;
+
+	if (outcome->conflict || trace->must_restart ||
+	    (outcome->variable && outcome->opaque && !outcome->returns))
+		return MANNER_STRANGE;
+	if (outcome->leaves_trap && !outcome->returns && !outcome->unbalanced)
+		return MANNER_TRAP;
+	if (straight && (outcome->last_exit || !restores || trace->function->link != program->link))
+		return MANNER_FRAGMENT;
+	return outcome->unbalanced ? MANNER_STRANGE : MANNER_ORDINARY;
+}
+
+static enum proof proof_of(const struct trace *trace)
+{
+	const struct outcome *outcome = &trace->outcome;
+	const struct function *function = trace->function;
+	struct state state;
+
+	if (trace->trap || (outcome->returns && !outcome->unbalanced))
+		return PROOF_RETURNS;
+	if (outcome->unbalanced || function->cold)
+		return PROOF_NONE;
+	entry_state(trace, &state);
+	/* gcc puts a nop, with the rule of an entry, before a landing pad that begins a cold part.
+	 */
+	if (cfi_agrees(trace, program_skip(trace->program, function->start, UINT64_MAX, false),
+		       &state))
+		return PROOF_DECLARED;
+	if (function->manner == MANNER_ORDINARY && function->typed && outcome->saves_link &&
+	    !outcome->saves_temporaries && function->start != trace->program->image->entry)
+		return PROOF_DECLARED;
+	return PROOF_NONE;
+}
+
+static void summarise(const struct trace *trace)
+{
+	const struct outcome *outcome = &trace->outcome;
+	struct function *function = trace->function;
+	bool sensible = function->manner != MANNER_STRANGE;
+
+	function->may_return = outcome->may_return || !sensible;
+	function->returns = outcome->returns && sensible;
+	function->keeps = sensible && outcome->returns ? outcome->keeps : 0;
+	if (sensible)
+		function->proof = MAX(function->proof, proof_of(trace));
+}
+
+void analyse_function(struct program *program, struct function *function)
+{
+	bool pushed = function->link == REG_ZERO;
+	struct trace trace = {
+		.program = program,
+		.function = function,
+		.return_column = pushed ? program->image->target->return_column : function->link,
+		.entry_sp = pushed ? -(int64_t)program->word : 0,
+	};
+
+	if (function->begun || program->depth == MAX_DEPTH)
+		return;
+	function->begun = true;
+	g_clear_pointer(&function->claims, g_array_unref);
+	program->depth++;
+
+	trace_until_settled(&trace);
+	retrace_as_trap(&trace);
+	function->manner = manner_of(&trace);
+	if (function->manner == MANNER_ORDINARY)
+		adopt_orphans(&trace);
+	summarise(&trace);
+	if (function->manner != MANNER_STRANGE)
+		make_claims(&trace);
+
+	program->depth--;
+	function->done = true;
+	trace_clear(&trace);
+	g_clear_pointer(&trace.cuts, g_hash_table_unref);
+	g_clear_pointer(&trace.labels, g_hash_table_unref);
+}

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Landing pads, the targets of computed gotos and cases of a table whose bound is out of sight have
+ * no path from the entry. Each is tried with the frames that the function has elsewhere. One is
+ * taken if, from there, the code returns with every register restored or joins a known path with
+ * the same frame.
+ */
+#include "trace.h"
+
+#define MAX_FRAMES 12
+
+/* Is each register that a rule must recover in the same place in @state as in @known? */
+static bool has_frame_of(const struct program *program, const struct state *state,
+			 const struct state *known)
+{
+	unsigned base = is_by_cfa(program, &known->regs[program->sp]) ? program->sp : program->fp;
+
+	if (!is_on_stack(program, &known->regs[base]) ||
+	    !value_equal(&state->regs[base], &known->regs[base]))
+		return false;
+	for_each_column(column, known->tracked) {
+		const struct slot *slot = saved_slot(program, known, column);
+		const struct slot *own = saved_slot(program, state, column);
+
+		if (slot ? !own || own->offset != slot->offset || own->frame != slot->frame
+			 : !is_entry_value(&state->regs[column], column))
+			return false;
+	}
+	return true;
+}
+
+struct meeting {
+	const struct program *program;
+	uint64_t address;
+	const struct state *state;
+	bool agreed;
+};
+
+static void compare_at(void *context, const struct insn *insn, const struct state *state,
+		       G_GNUC_UNUSED uint64_t lost)
+{
+	struct meeting *meeting = context;
+
+	if (insn->address == meeting->address)
+		meeting->agreed = has_frame_of(meeting->program, meeting->state, state);
+}
+
+void join_parent(struct trace *orphan, const struct block *block, uint64_t address,
+		 const struct state *state)
+{
+	struct meeting meeting = { orphan->program, address, state, false };
+
+	trace_replay(orphan, block, compare_at, &meeting);
+	if (state->pause) /* the call need not return, so this shows nothing if it fails */
+		orphan->outcome.joins |= meeting.agreed;
+	else if (meeting.agreed)
+		orphan->outcome.joins = true;
+	else
+		orphan->outcome.conflict = true;
+}
+
+/* Keeps nothing but the frame, and one copy of each register, so that a return tests it all. */
+static void add_frame(const struct program *program, GPtrArray *frames, const struct state *state)
+{
+	struct state *frame;
+
+	if (frames->len == MAX_FRAMES)
+		return;
+	for (unsigned i = 0; i < frames->len; i++)
+		if (has_frame_of(program, state, frames->pdata[i]) &&
+		    has_frame_of(program, frames->pdata[i], state))
+			return;
+	frame = g_memdup2(state, state_size(state));
+	frame->pause = 0;
+	for (unsigned reg = 0; reg < program->isa->registers; reg++) {
+		const struct value *value = &state->regs[reg];
+		bool only_copy =
+			is_tracked(state, value) && !saved_slot(program, state, value->origin);
+		bool base =
+			(reg == program->sp || reg == program->fp) && is_on_stack(program, value);
+
+		if (!only_copy && !base)
+			state_call(program, frame, BIT(reg));
+	}
+	g_ptr_array_add(frames, frame);
+}
+
+/* Those at jumps to unknown places come first. */
+static GPtrArray *list_frames(const struct trace *trace, unsigned *dispatches)
+{
+	GPtrArray *frames = g_ptr_array_new_with_free_func(g_free);
+
+	for (unsigned i = 0; i < trace->dispatches->len; i++)
+		add_frame(trace->program, frames, trace->dispatches->pdata[i]);
+	*dispatches = frames->len;
+	for (GTreeNode *node = g_tree_node_first(trace->blocks); node;
+	     node = g_tree_node_next(node))
+		add_frame(trace->program, frames,
+			  &((struct block *)g_tree_node_value(node))->state);
+	return frames;
+}
+
+static bool try_frame(struct trace *trace, uint64_t address, const struct state *frame,
+		      bool dispatched)
+{
+	struct trace orphan = *trace;
+	const struct outcome *outcome = &orphan.outcome;
+	uint64_t preserved = trace->program->preserved;
+	GTreeNode *node;
+	bool fits;
+
+	orphan.parent = trace;
+	orphan.cuts = NULL;
+	trace_init(&orphan);
+	trace_arrive(&orphan, NULL, address, frame);
+	trace_run(&orphan);
+	fits = (outcome->returns || outcome->joins) && !outcome->conflict && !outcome->unbalanced &&
+	       !orphan.must_restart && (outcome->keeps & preserved) == preserved;
+	while (fits && (node = g_tree_node_first(orphan.blocks))) {
+		struct block *block = g_tree_node_value(node);
+
+		g_tree_steal(orphan.blocks, block);
+		if (set_has(orphan.cuts, block->state.pause))
+			g_free(block);
+		else
+			g_tree_insert(trace->blocks, block, block);
+	}
+	if (fits) {
+		trace->outcome.returns |= dispatched && outcome->returns;
+		trace->outcome.may_return |= outcome->may_return;
+		trace->outcome.restores_sp |= outcome->restores_sp;
+		trace->outcome.keeps &= preserved;
+	}
+	trace_clear(&orphan);
+	g_clear_pointer(&orphan.cuts, g_hash_table_unref);
+	return fits;
+}
+
+/* The end of the straight code from @address. Says whether a call ends it. */
+static uint64_t skip_block(struct trace *trace, uint64_t address, uint64_t limit, bool *calls)
+{
+	struct insn insn;
+
+	do {
+		program_decode(trace->program, &trace->region, address, false, &insn);
+		address += insn.length;
+	} while (insn.flow == FLOW_NEXT && address < limit && !trace_block(trace, address));
+	*calls = insn.flow == FLOW_CALL;
+	return address;
+}
+
+void adopt_orphans(struct trace *trace)
+{
+	const struct program *program = trace->program;
+	const struct range *extent = ranges_find(program->extents, trace->function->start);
+	g_autoptr(GPtrArray) frames = NULL;
+	uint64_t address = trace->function->start;
+	const struct block *last = NULL;
+	unsigned dispatches = 0;
+
+	while (extent && address < extent->end && program->budget > 0) {
+		const struct block *block = trace_block(trace, address);
+		const struct function *function;
+		bool after_call = false, adopted = false;
+		uint64_t start;
+
+		if (block) {
+			address = block->end;
+			last = block;
+			continue;
+		}
+		start = program_skip(program, address, extent->end, true);
+		function = program_find(program, start);
+		if (start == extent->end || (function && function->known))
+			break;
+		if (trace_block(trace, start)) {
+			address = start;
+			continue;
+		}
+		if (!frames)
+			frames = list_frames(trace, &dispatches);
+		if (last && last->end == start)
+			skip_block(trace, last->start, start, &after_call);
+
+		/* Data may pass for code, so with nothing to lead here, the CFI must agree. */
+		for (unsigned i = 0; i < frames->len && !adopted; i++)
+			adopted = (i < dispatches || after_call || !program_rule(program, start) ||
+				   cfi_agrees(trace, start, frames->pdata[i])) &&
+				  try_frame(trace, start, frames->pdata[i], i < dispatches);
+		address = adopted ? start : skip_block(trace, start, extent->end, &after_call);
+	}
+}

@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Running instructions on a state. As the ABI requires, neither a callee nor a store through an
+ * unknown pointer is taken to change a saved register.
+ */
+#include "state.h"
+
+/* Beyond this, slots are kept for saved registers alone. */
+#define MAX_SPARE_SLOTS 20
+#define MAX_CASES	0x10000
+
+static const struct value unknown;
+
+void state_set(const struct program *program, struct state *state, unsigned reg, struct value value,
+	       uint64_t address)
+{
+	if (reg >= REG_ZERO)
+		return;
+	if (reg == program->sp && !is_on_stack(program, &value))
+		value = (struct value){ .kind = VALUE_FLOATING, .origin = address + 1 };
+	if (reg == state->compared)
+		state->compared = REG_ZERO;
+	state->regs[reg] = value;
+}
+
+static const struct slot *find_slot(const struct state *state, uint64_t frame, int64_t offset)
+{
+	for (unsigned i = 0; i < state->slot_count; i++)
+		if (state->slots[i].offset == offset && state->slots[i].frame == frame)
+			return &state->slots[i];
+	return NULL;
+}
+
+const struct slot *state_slot(const struct state *state, const struct value *address)
+{
+	return find_slot(state, frame_of(address), address->offset);
+}
+
+bool is_popped(const struct program *program, const struct state *state, const struct slot *slot)
+{
+	const struct value *sp = &state->regs[program->sp];
+
+	return is_on_stack(program, sp) && slot->frame == frame_of(sp) && slot->offset < sp->offset;
+}
+
+static void drop_slot(struct state *state, unsigned index)
+{
+	memmove(&state->slots[index], &state->slots[index + 1],
+		(--state->slot_count - index) * sizeof(struct slot));
+}
+
+static void store(const struct program *program, struct state *state, const struct value *address,
+		  unsigned size, struct value value)
+{
+	uint64_t frame = frame_of(address);
+
+	if (!is_on_stack(program, address))
+		return;
+	for (unsigned i = state->slot_count; i--;) {
+		uint64_t distance = (uint64_t)state->slots[i].offset - (uint64_t)address->offset;
+
+		if (state->slots[i].frame == frame &&
+		    (distance < size || -distance < program->word))
+			drop_slot(state, i);
+	}
+	if (size == program->word && value.kind != VALUE_UNKNOWN &&
+	    state->slot_count < (is_tracked(state, &value) ? MAX_SLOTS : MAX_SPARE_SLOTS))
+		state->slots[state->slot_count++] = (struct slot){ frame, address->offset, value };
+}
+
+static struct value load(const struct program *program, const struct state *state,
+			 const struct value *address, int size)
+{
+	const struct slot *slot;
+
+	if (!is_on_stack(program, address))
+		return value_at(program, address, size);
+	slot = state_slot(state, address);
+	return slot && (unsigned)ABS(size) == program->word ? slot->value : unknown;
+}
+
+void state_push(const struct program *program, struct state *state, struct value value)
+{
+	struct value *sp = &state->regs[program->sp];
+
+	*sp = value_add(program, *sp, -(int64_t)program->word);
+	store(program, state, sp, program->word, value);
+}
+
+void state_execute(const struct program *program, struct state *state, const struct insn *insn)
+{
+	if (insn->sets_flags)
+		state->compared = REG_ZERO;
+	if (!insn->pads)
+		state->pause = 0;
+	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++) {
+		struct value value = value_of(program, state, op);
+
+		if (op->kind == OP_STORE) {
+			store(program, state, &value, ABS(op->size), state->regs[op->reg]);
+		} else if (op->kind == OP_COMPARE) {
+			state->compared = op->reg;
+			state->against = value;
+		} else {
+			if (op->kind == OP_LOAD)
+				value = load(program, state, &value, op->size);
+			state_set(program, state, op->reg, value, insn->address);
+		}
+	}
+	for_each_column(reg, insn->clobbers)
+		state_set(program, state, reg, unknown, insn->address);
+}
+
+/* A callee may change any local variable. A function that realigns its stack saves the CFA. */
+static bool outlasts_calls(const struct program *program, const struct state *state,
+			   const struct slot *slot)
+{
+	return !is_popped(program, state, slot) &&
+	       (is_tracked(state, &slot->value) || is_entry_value(&slot->value, program->sp));
+}
+
+void state_call(const struct program *program, struct state *state, uint64_t lost)
+{
+	for_each_column(reg, lost)
+		state->regs[reg] = unknown;
+	for (unsigned i = state->slot_count; i--;)
+		if (!outlasts_calls(program, state, &state->slots[i]))
+			drop_slot(state, i);
+	state->compared = REG_ZERO;
+}
+
+static void bound(const struct program *program, struct state *state, struct value *value,
+		  uint64_t count)
+{
+	if (!count || count > MAX_CASES || is_tracked(state, value) || is_on_stack(program, value))
+		return;
+	if (value->kind != VALUE_RANGE || value->shift || value->offset || value->count > count)
+		*value = (struct value){ .kind = VALUE_RANGE, .count = count };
+}
+
+void state_assume(const struct program *program, struct state *state, enum condition condition)
+{
+	struct value *left = &state->regs[state->compared];
+	const struct value *right = &state->against;
+
+	if (state->compared >= REG_TEMP)
+		return;
+	/* A loop that probes the stack ends when SP meets a limit. */
+	if (condition == IF_EQUAL && state->compared == program->sp && is_on_stack(program, right))
+		*left = *right;
+	else if (right->kind == VALUE_CONSTANT &&
+		 (condition == IF_BELOW || condition == IF_NOT_ABOVE))
+		bound(program, state, left, (uint64_t)right->offset + (condition == IF_NOT_ABOVE));
+}
+
+bool state_meet(const struct program *program, struct state *state, const struct state *other)
+{
+	bool changed = false;
+
+	for (unsigned reg = 0; reg < program->isa->registers; reg++) {
+		if (!state->regs[reg].kind || value_equal(&state->regs[reg], &other->regs[reg]))
+			continue;
+		state->regs[reg] = unknown;
+		changed = true;
+	}
+	for (unsigned i = state->slot_count; i--;) {
+		const struct slot *slot = &state->slots[i];
+		const struct slot *same = find_slot(other, slot->frame, slot->offset);
+
+		if (same && value_equal(&same->value, &slot->value))
+			continue;
+		drop_slot(state, i);
+		changed = true;
+	}
+	if (state->compared != REG_ZERO && (state->compared != other->compared ||
+					    !value_equal(&state->against, &other->against))) {
+		state->compared = REG_ZERO;
+		changed = true;
+	}
+	if (state->pause && !other->pause) {
+		state->pause = 0;
+		changed = true;
+	}
+	return changed;
+}
+
+uint64_t state_unchanged(const struct program *program, const struct state *state)
+{
+	uint64_t mask = 0;
+
+	for (unsigned reg = 0; reg < program->isa->registers; reg++)
+		mask |= is_entry_value(&state->regs[reg], reg) ? BIT(reg) : 0;
+	return mask;
+}

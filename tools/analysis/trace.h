@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A trace is every path from one address, on the supposition that a function begins there. It
+ * follows jumps wherever they lead, cold parts and shared tails included, but not tail calls.
+ *
+ *	flow.c		blocks, the states at their starts, and running one
+ *	transfer.c	where calls, jumps and returns lead, and what they show
+ *	orphans.c	code that no known path reaches
+ *	function.c	whether the supposition held
+ *	judge.c		a state against a rule
+ *	claims.c	the rules that follow
+ */
+#ifndef TOOLS_ANALYSIS_TRACE_H
+#define TOOLS_ANALYSIS_TRACE_H
+
+#include "state.h"
+
+/* Instructions that are entered only at the first. */
+struct block {
+	uint64_t start, end;
+	struct state state; /* only state_size() bytes of it */
+};
+
+/* The rule that one trace gives some instructions. */
+struct claim {
+	uint64_t start, end;
+	const struct unwind_rule *rule;
+	bool differs; /* from the CFI, if there is any */
+	const struct function *function;
+};
+
+/* What the paths have shown. */
+struct outcome {
+	bool returns;	 /* as a callee does */
+	bool may_return; /* perhaps by way of code that is out of sight */
+	bool joins;	 /* an orphan's path meets its parent's, with the same frame */
+	bool opaque;	 /* a path goes where it cannot be followed, as after a context switch */
+	bool unbalanced; /* it pops its caller's stack, or returns with its own still there */
+	bool conflict;	 /* two paths meet with different frames */
+	bool variable;	 /* they meet with different SPs, but the same frame pointer */
+	bool branches;	 /* the code is not straight */
+	bool calls;
+	bool restores_sp; /* from the frame pointer */
+	bool saves_link, saves_temporaries;
+	bool leaves_trap; /* with SP at @trap_sp from the CFA */
+	int64_t trap_sp;
+	uint64_t keeps;	    /* registers that are unchanged at every exit */
+	uint64_t last_exit; /* the jump that left it by a way other than a balanced return */
+};
+
+/* Blocks are run in this order, so that a call's fall-through meets the real path, if any. */
+enum urgency {
+	URGENCY_SURE,
+	URGENCY_AFTER_CALL,
+	URGENCY_SUSPECT,
+	URGENCIES
+};
+
+struct trace {
+	struct program *program;
+	struct function *function;
+	const struct trace *parent; /* of an orphan */
+	unsigned return_column;	    /* whose entry value is the return address */
+	int64_t entry_sp;	    /* from the CFA */
+	bool trap;		    /* it is entered by a trap that pushes a frame */
+
+	GTree *blocks, *queues[URGENCIES]; /* struct block, by start */
+	GHashTable *cuts;		   /* calls that turned out not to return */
+	GHashTable *labels;		   /* the targets of branches, once there is need */
+	GPtrArray *dispatches;		   /* struct state: at jumps to unknown places */
+	bool must_restart;
+	struct outcome outcome;
+	struct region region;
+};
+
+/* Sees the state before each instruction. At a call, @lost is what the callee destroys. */
+typedef void visitor(void *context, const struct insn *insn, const struct state *state,
+		     uint64_t lost);
+
+/* flow.c */
+
+void trace_init(struct trace *trace);
+void trace_clear(struct trace *trace);
+
+/* Control reaches @address from the block @from, which may be NULL. */
+void trace_arrive(struct trace *trace, const struct block *from, uint64_t address,
+		  const struct state *state);
+void trace_run(struct trace *trace);
+
+/* Runs a block again, and follows no edge. */
+void trace_replay(struct trace *trace, const struct block *block, visitor *visit, void *context);
+
+/* The block that holds @address, or NULL. */
+struct block *trace_block(const struct trace *trace, uint64_t address);
+
+void set_add(GHashTable **set, uint64_t address);
+bool set_has(GHashTable *set, uint64_t address);
+
+/* transfer.c */
+
+/* Follows the instruction that ends a block, which @state has executed. */
+void transfer(struct trace *trace, const struct block *block, const struct insn *insn,
+	      struct state *state);
+
+/* Control runs on to @address, which may lie past the end of the function. */
+void fall_through(struct trace *trace, const struct block *block, uint64_t address,
+		  const struct state *state);
+
+/* The registers that a call destroys, given the state before it. */
+uint64_t lost_by_call(struct trace *trace, const struct insn *insn, const struct state *state);
+
+/* orphans.c */
+
+void adopt_orphans(struct trace *trace);
+
+/* An orphan reaches its parent's @block at @address. */
+void join_parent(struct trace *orphan, const struct block *block, uint64_t address,
+		 const struct state *state);
+
+/* function.c */
+
+/* Does nothing if it has been begun. */
+void analyse_function(struct program *program, struct function *function);
+
+/* claims.c */
+
+void make_claims(struct trace *trace);
+
+/* judge.c */
+
+enum verdict {
+	VERDICT_NONE, /* nothing can be proved */
+	VERDICT_TRUE,
+	VERDICT_FALSE, /* or missing, and the true rule is known */
+};
+
+/* @stated may be NULL. Sets @rule only for VERDICT_FALSE. */
+enum verdict judge(const struct trace *trace, const struct state *state, uint64_t lost,
+		   const struct unwind_rule *stated, struct unwind_rule *rule);
+
+/* Does the CFI at @address agree with @state? */
+bool cfi_agrees(const struct trace *trace, uint64_t address, const struct state *state);
+
+/* The oldest copy of a column's entry value that is safe on the stack, or NULL. */
+const struct slot *saved_slot(const struct program *program, const struct state *state,
+			      unsigned column);
+
+#endif

@@ -1,0 +1,413 @@
+// SPDX-License-Identifier: MIT
+/* Where control goes at the end of a block. A return is a jump to the return address. */
+#include "trace.h"
+
+#define MAX_FRAGMENT   64 /* instructions */
+#define MAX_DISPATCHES 4
+
+static struct value destination(const struct program *program, const struct insn *insn,
+				const struct state *state)
+{
+	return value_add(program, state->regs[insn->via], (int64_t)insn->target);
+}
+
+static bool sp_is(const struct program *program, const struct state *state, int64_t offset)
+{
+	const struct value *sp = &state->regs[program->sp];
+
+	return is_by_cfa(program, sp) && sp->offset == offset;
+}
+
+/* Would a jump from here be a tail call? */
+static bool is_as_on_entry(const struct trace *trace, const struct state *state)
+{
+	const struct program *program = trace->program;
+	const struct slot *slot = state_slot(state, &state->regs[program->sp]);
+
+	if (trace->trap || trace->function->link != program->link ||
+	    !sp_is(program, state, trace->entry_sp) ||
+	    program->preserved & ~state_unchanged(program, state))
+		return false;
+	if (program->link != REG_ZERO)
+		return is_entry_value(&state->regs[program->link], program->link);
+	return slot && is_entry_value(&slot->value, trace->return_column);
+}
+
+static void lose_sight(struct trace *trace)
+{
+	trace->outcome.opaque = trace->outcome.may_return = true;
+	trace->outcome.keeps &= trace->program->preserved;
+}
+
+static void leave(struct trace *trace, const struct state *state, bool returns, uint64_t keeps)
+{
+	trace->outcome.returns |= returns;
+	trace->outcome.may_return = true;
+	trace->outcome.keeps &= keeps & state_unchanged(trace->program, state);
+}
+
+static void tail_call(struct trace *trace, struct function *callee, const struct state *state)
+{
+	struct function *function = trace->function;
+
+	if (!trace->parent) {
+		if (!function->tail_callees)
+			function->tail_callees = g_ptr_array_new();
+		g_ptr_array_add(function->tail_callees, callee);
+	}
+	if (callee->may_return)
+		leave(trace, state, callee->returns, callee->keeps | trace->program->preserved);
+}
+
+/* Returns false if the jump is to be followed like any other. */
+static bool enter_function(struct trace *trace, struct function *callee, const struct state *state)
+{
+	bool tail = is_as_on_entry(trace, state);
+
+	if (!tail && (callee->cold || cfi_agrees(trace, callee->start, state)))
+		return false;
+	analyse_function(trace->program, callee);
+	if (callee->manner != MANNER_ORDINARY)
+		return false;
+	if (tail)
+		tail_call(trace, callee, state);
+	else if (callee->may_return && !callee->returns)
+		return false;
+	else if (callee->may_return)
+		lose_sight(trace);
+	return true;
+}
+
+void fall_through(struct trace *trace, const struct block *block, uint64_t address,
+		  const struct state *state)
+{
+	const struct range *extent;
+
+	program_region(trace->program, block->start, &trace->region);
+	extent = trace->region.extent;
+
+	/* Assembly runs on into the next function. Compilers do so only on impossible paths. */
+	if (extent && address >= extent->end && !is_as_on_entry(trace, state))
+		lose_sight(trace);
+	else
+		trace_arrive(trace, block, address, state);
+}
+
+static void jump_to(struct trace *trace, const struct block *block, uint64_t address,
+		    const struct state *state)
+{
+	struct function *callee = program_find(trace->program, address);
+	const struct range *extent;
+
+	if (callee && callee->known && callee != trace->function &&
+	    enter_function(trace, callee, state))
+		return;
+	program_region(trace->program, block->start, &trace->region);
+	extent = trace->region.extent;
+	if (!callee && extent && address == extent->end)
+		lose_sight(trace);
+	else
+		trace_arrive(trace, block, address, state);
+}
+
+/* A bound may be looser than the table is long, so every item must look like a case. */
+static bool is_case(struct trace *trace, const struct block *block, uint64_t address)
+{
+	const struct program *program = trace->program;
+	const struct range *extent = ranges_find(program->extents, address);
+	const struct function *owner = program_find(program, extent ? extent->start : address);
+	struct region region = { 0 };
+
+	program_region(program, address, &region);
+	if (!region.bytes)
+		return false;
+	return extent == ranges_find(program->extents, block->start) ||
+	       (owner && (owner->cold || owner->start == address || owner == trace->function));
+}
+
+static bool jump_by_table(struct trace *trace, const struct block *block, const struct value *table,
+			  const struct state *state)
+{
+	struct program *program = trace->program;
+	const struct range *extent = ranges_find(program->extents, block->start);
+	g_autoptr(GArray) cases = array_of(uint64_t);
+
+	if (table->kind != VALUE_TABLE && table->kind != VALUE_RANGE)
+		return false;
+	for (unsigned i = 0; i < table->count; i++, program->budget--) {
+		uint64_t address;
+		int64_t item;
+
+		if (!value_item(program, table, i, &item))
+			return false;
+		address = code_address(program, item);
+		if (extent && address == extent->end) /* clang's spelling of an impossible case */
+			continue;
+		if (!is_case(trace, block, address))
+			return false;
+		g_array_append_val(cases, address);
+	}
+	trace->outcome.branches = true;
+	for_each_in(uint64_t, address, cases)
+		jump_to(trace, block, *address, state);
+	return true;
+}
+
+/* It is a tail call or a jump within the function, or else it is no function's business. */
+static void jump_to_unknown(struct trace *trace, const struct value *to, const struct insn *insn,
+			    const struct state *state)
+{
+	struct outcome *outcome = &trace->outcome;
+	uint64_t preserved = trace->program->preserved;
+	bool import = to->kind == VALUE_IMPORT;
+
+	if (trace->dispatches->len < MAX_DISPATCHES && !import)
+		g_ptr_array_add(trace->dispatches, g_memdup2(state, state_size(state)));
+	if (!is_as_on_entry(trace, state)) {
+		if (is_by_cfa(trace->program, &state->regs[trace->program->sp]))
+			outcome->last_exit = insn->address;
+		lose_sight(trace);
+	} else if (!import || to->origin == IMPORT_RETURNS) {
+		/* Having called, it had a frame, and has taken that down as a callee would. */
+		leave(trace, state, import || (outcome->calls && !outcome->saves_temporaries),
+		      preserved);
+	}
+}
+
+static void jump(struct trace *trace, const struct block *block, const struct value *to,
+		 const struct insn *insn, const struct state *state)
+{
+	const struct program *program = trace->program;
+	const struct value *sp = &state->regs[program->sp];
+
+	if (to->kind == VALUE_CONSTANT) {
+		jump_to(trace, block, code_address(program, to->offset), state);
+	} else if (!is_entry_value(to, trace->return_column)) {
+		trace->outcome.unbalanced |= is_by_cfa(program, sp) && sp->offset > 0;
+		if (!jump_by_table(trace, block, to, state))
+			jump_to_unknown(trace, to, insn, state);
+	} else if (!is_by_cfa(program, sp)) {
+		lose_sight(trace);
+	} else if (sp->offset || trace->trap) {
+		trace->outcome.unbalanced = trace->outcome.may_return = true;
+		trace->outcome.last_exit = insn->address;
+	} else {
+		leave(trace, state, true, UINT64_MAX);
+	}
+}
+
+/* Compilers put what they like after a call that they know not to return. */
+static bool may_resume(struct trace *trace, const struct insn *insn)
+{
+	const struct program *program = trace->program;
+	uint64_t next = insn->address + insn->length;
+	const struct function *function;
+
+	program_region(program, insn->address, &trace->region);
+	if (set_has(trace->cuts, insn->address + 1) ||
+	    program_skip(program, next, trace->region.end, false) == trace->region.end ||
+	    program_rule(program, insn->address) != program_rule(program, next))
+		return false;
+	function = program_find(program, next);
+	return !function || !function->known;
+}
+
+static void resume(struct trace *trace, const struct block *block, const struct insn *insn,
+		   struct state *state)
+{
+	state->pause = insn->address + 1;
+	if (may_resume(trace, insn))
+		trace_arrive(trace, block, insn->address + insn->length, state);
+}
+
+/* A call to a label in its own function is a far jump, or a subroutine that shares the frame. */
+static bool is_local(struct trace *trace, const struct insn *insn, uint64_t address)
+{
+	const struct function *function = program_find(trace->program, address);
+	const struct range *extent;
+
+	program_region(trace->program, insn->address, &trace->region);
+	extent = trace->region.extent;
+	if (address == insn->address + insn->length && !(function && function->known))
+		return true;
+	return extent && address > extent->start && address < extent->end &&
+	       !(function && function->known);
+}
+
+static struct function *callee_at(struct trace *trace, const struct insn *insn, uint64_t address)
+{
+	struct program *program = trace->program;
+	unsigned link = program->link == REG_ZERO ? REG_ZERO : insn->link;
+	struct function *callee = program_add(program, address);
+
+	/* An orphan may yet prove to be data. */
+	if (!trace->parent) {
+		if (callee->link != link && callee->proof != PROOF_CALLED &&
+		    callee->done == callee->begun)
+			callee->begun = callee->done = false;
+		if (!callee->begun)
+			callee->link = link;
+		callee->known = true;
+		callee->proof = PROOF_CALLED;
+	}
+	analyse_function(program, callee);
+	return callee;
+}
+
+static uint64_t lost_to(const struct program *program, const struct function *callee)
+{
+	uint64_t kept = program->preserved | program->isa->global | BIT(program->sp);
+
+	return all_registers(program) & ~(kept | (callee ? callee->keeps & ~BIT(callee->link) : 0));
+}
+
+uint64_t lost_by_call(struct trace *trace, const struct insn *insn, const struct state *state)
+{
+	const struct program *program = trace->program;
+	struct value to = destination(program, insn, state);
+	uint64_t address = code_address(program, to.offset);
+	const struct function *callee = NULL;
+
+	if (to.kind == VALUE_CONSTANT && !insn->op_count) {
+		if (is_local(trace, insn, address))
+			return 0;
+		callee = program_find(program, address);
+	}
+	if (callee && callee->manner == MANNER_FRAGMENT)
+		return BIT(insn->link) | (lost_to(program, NULL) & ~callee->untouched);
+	return lost_to(program, callee);
+}
+
+static void link_return(const struct program *program, const struct insn *insn, struct state *state)
+{
+	int64_t next = (int64_t)(insn->address + insn->length + program->isa->thumb);
+	struct value value = value_add(program, constant(0), next);
+
+	if (program->link == REG_ZERO)
+		state_push(program, state, value);
+	else
+		state_set(program, state, insn->link, value, insn->address);
+}
+
+/* Runs straight code as part of its caller, up to the jump that leaves it. */
+static void run_fragment(struct trace *trace, const struct block *block, const struct insn *call,
+			 uint64_t address, struct state *state)
+{
+	const struct program *program = trace->program;
+	uint64_t next = call->address + call->length;
+	struct region region = { 0 };
+	struct insn insn;
+
+	link_return(program, call, state);
+	for (unsigned i = 0; i < MAX_FRAGMENT; i++) {
+		struct value to;
+
+		program_decode(program, &region, address, false, &insn);
+		state_execute(program, state, &insn);
+		address += insn.length;
+		if (insn.flow == FLOW_NEXT)
+			continue;
+		if (insn.flow != FLOW_JUMP)
+			break;
+		to = destination(program, &insn, state);
+		address = code_address(program, to.offset);
+		if (to.kind != VALUE_CONSTANT || insn.via != REG_ZERO) {
+			if (to.kind == VALUE_CONSTANT && address == next)
+				fall_through(trace, block, next, state);
+			else
+				jump(trace, block, &to, call, state);
+			return;
+		}
+	}
+	/* It ends in a tail call. */
+	if (program->link == REG_ZERO)
+		state->regs[program->sp] =
+			value_add(program, state->regs[program->sp], program->word);
+	state_call(program, state, lost_to(program, NULL));
+	resume(trace, block, call, state);
+}
+
+static void call(struct trace *trace, const struct block *block, const struct insn *insn,
+		 struct state *state)
+{
+	const struct program *program = trace->program;
+	struct value to = destination(program, insn, state);
+	uint64_t address = code_address(program, to.offset);
+	const struct function *callee = NULL;
+
+	if (to.kind == VALUE_CONSTANT && is_local(trace, insn, address)) {
+		link_return(program, insn, state);
+		trace_arrive(trace, block, address, state);
+		return;
+	}
+	trace->outcome.calls = true;
+	if (to.kind == VALUE_CONSTANT)
+		callee = callee_at(trace, insn, address);
+	if (callee && callee->manner == MANNER_FRAGMENT) {
+		run_fragment(trace, block, insn, address, state);
+		return;
+	}
+	if (callee ? !callee->may_return : to.kind == VALUE_IMPORT && to.origin == IMPORT_NORETURN)
+		return;
+	state_call(program, state, lost_to(program, callee));
+	resume(trace, block, insn, state);
+}
+
+static void branch(struct trace *trace, const struct block *block, const struct insn *insn,
+		   struct state *state)
+{
+	struct state taken;
+
+	trace->outcome.branches = true;
+	state_copy(&taken, state);
+	state_assume(trace->program, &taken, insn->condition);
+	jump_to(trace, block, program_address(trace->program, (int64_t)insn->target), &taken);
+	state_assume(trace->program, state, insn->condition ^ 1);
+	fall_through(trace, block, insn->address + insn->length, state);
+}
+
+static void trap_return(struct trace *trace, const struct state *state)
+{
+	const struct value *sp = &state->regs[trace->program->sp];
+	struct outcome *outcome = &trace->outcome;
+
+	if (!is_by_cfa(trace->program, sp)) {
+		lose_sight(trace);
+		return;
+	}
+	outcome->conflict |= outcome->leaves_trap && outcome->trap_sp != sp->offset;
+	outcome->leaves_trap = outcome->may_return = true;
+	outcome->trap_sp = sp->offset;
+	outcome->keeps &= state_unchanged(trace->program, state);
+}
+
+void transfer(struct trace *trace, const struct block *block, const struct insn *insn,
+	      struct state *state)
+{
+	struct value to;
+
+	switch (insn->flow) {
+	case FLOW_BRANCH:
+		branch(trace, block, insn, state);
+		break;
+	case FLOW_JUMP:
+		to = destination(trace->program, insn, state);
+		jump(trace, block, &to, insn, state);
+		break;
+	case FLOW_CALL:
+		call(trace, block, insn, state);
+		break;
+	case FLOW_PAUSE:
+		trace->outcome.branches = true;
+		resume(trace, block, insn, state);
+		break;
+	case FLOW_TRAP_RETURN:
+		trap_return(trace, state);
+		break;
+	case FLOW_STOP:
+		break;
+	default:
+		trace->outcome.conflict |= trace->parent != NULL;
+		lose_sight(trace);
+	}
+}
