@@ -43,8 +43,7 @@ static bool start_at_call(struct rv_path *path, const struct unspool_cursor *cur
 			return false;
 		call.imm += upper.imm;
 	}
-	if (!rv_path_start(path, cursor, call.imm))
-		return false;
+	rv_path_start(path, cursor, call.imm);
 	set_column(&path->written, link, HOW_VALUE, back);
 	return true;
 }
@@ -149,8 +148,9 @@ INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *r
 /* Is the frame built before the first branch, and so on every path? */
 static bool opens_with_prologue(struct rv_path *path, const struct unspool_range *function)
 {
-	if (!function->end || !rv_path_start(path, path->cursor, function->start))
+	if (!function->end)
 		return false;
+	rv_path_start(path, path->cursor, function->start);
 	for (unsigned n = 0; n < PROLOGUE_STEPS && !path->branched; n++) {
 		if (rv_path_step(path, false) != RV_GOES_ON)
 			break;

@@ -54,8 +54,7 @@ enum rv_end {
 	RV_LOST,
 };
 
-/* False if SP is not known. */
-INTERNAL bool rv_path_start(struct rv_path *path, const struct unspool_cursor *cursor,
+INTERNAL void rv_path_start(struct rv_path *path, const struct unspool_cursor *cursor,
 			    unspool_addr pc);
 INTERNAL bool rv_path_value(const struct rv_path *path, unsigned reg, unspool_addr *value);
 INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch);

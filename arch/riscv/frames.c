@@ -59,8 +59,9 @@ INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule 
 		rule_save(rule, COLUMN_FP, -UNSPOOL_ADDR_SIZE);
 		return true;
 	}
-	if (caller && has_tables(caller) &&
-	    !(CONFIG_UNSPOOL_CODE_CHECKS && rv_record_gap(cursor, fp, back, &gap))) {
+	if (!caller || !has_tables(caller)) {
+		rule->flags |= RULE_SP_FLOOR;
+	} else if (!CONFIG_UNSPOOL_CODE_CHECKS || !rv_record_gap(cursor, fp, back, &gap)) {
 		gap = 0;
 		rule->caller.unsure = true;
 	}

@@ -4,7 +4,7 @@
  * stack is the same whichever way it reaches an instruction, so any path will do, even one that
  * the program would never take.
  */
-#include "../../core/walk/gate.h"
+#include "../../core/walk/step.h"
 #include "code.h"
 
 #define PATH_TRIES 4
@@ -12,7 +12,7 @@
 
 #define PATH_KEPT (UNSPOOL_PRESERVED | 1U << UNSPOOL_REG_RA)
 
-INTERNAL bool rv_path_start(struct rv_path *path, const struct unspool_cursor *cursor,
+INTERNAL void rv_path_start(struct rv_path *path, const struct unspool_cursor *cursor,
 			    unspool_addr pc)
 {
 	path->cursor = cursor;
@@ -20,11 +20,8 @@ INTERNAL bool rv_path_start(struct rv_path *path, const struct unspool_cursor *c
 	path->pc = pc;
 	path->first_jump = 0;
 	path->saves = path->branched = false;
-	if (!rv_path_value(path, COLUMN_SP, &path->start_sp))
-		return false;
-	path->highest_sp = path->start_sp;
+	path->start_sp = path->highest_sp = cursor_sp(cursor);
 	set_column(&path->written, COLUMN_SP, HOW_VALUE, path->start_sp);
-	return true;
 }
 
 INTERNAL bool rv_path_value(const struct rv_path *path, unsigned reg, unspool_addr *value)
@@ -136,8 +133,7 @@ INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cur
 	for (unsigned tries = 0; tries < PATH_TRIES; tries++) {
 		enum rv_end end = RV_GOES_ON;
 
-		if (!rv_path_start(path, cursor, cursor->regs.value[COLUMN_PC]))
-			break;
+		rv_path_start(path, cursor, cursor_pc(cursor));
 		for (unsigned steps = 0; steps < PATH_STEPS && end == RV_GOES_ON; steps++) {
 			choices ^= choices << 13;
 			choices ^= choices >> 17;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "truth.h"
 
-#define UART_DATA      DEVICE(uint8_t, 0x10000000)
 #define FINISHER       DEVICE(uint32_t, 0x100000)
 #define FINISHER_PASS  0x5555
 #define FINISHER_RESET 0x7777
@@ -12,20 +11,7 @@
 
 #define TIMER_TICKS (300 * TICKS_PER_INSTRUCTION)
 
-const struct unspool_stack board_stacks[] = {
-	UNSPOOL_STACK(main_stack, "main"),
-	UNSPOOL_STACK(trap_stack, "trap"),
-	UNSPOOL_STACK(guarded_stack, "guarded"),
-};
-
-void (*exception_handler)(struct unspool_trap_frame *frame);
 static void (*volatile software_handler)(void), (*volatile timer_handler)(void);
-
-void board_write(const char *text, size_t size)
-{
-	while (size--)
-		UART_DATA = (uint8_t)*text++;
-}
 
 /* No WFI: an idle clock would leap to the far-off time that the timer is set to. */
 static NORETURN void finish(uint32_t how)
@@ -43,11 +29,6 @@ void board_exit(void)
 void board_reset(void)
 {
 	finish(FINISHER_RESET);
-}
-
-struct unspool_range board_guarded_stack(void)
-{
-	return board_stacks[2].range;
 }
 
 /* The upper word goes last, so that no time in between is due. */
@@ -88,22 +69,6 @@ TRACED void board_interrupt(void (*handler)(void))
 		continue;
 }
 
-static NORETURN void fault(const struct unspool_trap_frame *frame)
-{
-	struct unspool_cause cause;
-	struct unspool_regs regs;
-
-	unspool_regs_from_trap(&regs, frame);
-	unspool_cause_from_trap(&cause, frame);
-	unspool_panic_at(NULL, &regs, &cause);
-}
-
-/* Only the test kernel steps. */
-__attribute__((__weak__, __used__)) void on_step(struct unspool_trap_frame *frame)
-{
-	fault(frame);
-}
-
 __attribute__((__used__)) TRACED void board_trap(struct unspool_trap_frame *frame)
 {
 	if (frame->cause == CAUSE_TIMER && !timer_handler) {
@@ -121,38 +86,10 @@ __attribute__((__used__)) TRACED void board_trap(struct unspool_trap_frame *fram
 		set_software_interrupt(false);
 		handler();
 	} else if (exception_handler) {
+		TRUTH;
+
 		exception_handler(frame);
 	} else {
-		fault(frame);
+		panic_at_trap(frame);
 	}
-}
-
-void board_task_init(struct board_task *task, struct unspool_range stack, void (*entry)(void))
-{
-	struct unspool_switch_frame *frame = (void *)(stack.end - 16 * sizeof(uintptr_t));
-
-	*frame = (struct unspool_switch_frame){
-		.ra = (uintptr_t)task_start,
-		.sp = stack.end,
-		.s[1] = (uintptr_t)entry,
-	};
-	task->sp = (uintptr_t)frame;
-}
-
-TRACED void board_switch(struct board_task *from, struct board_task *to)
-{
-	TRUTH;
-
-	switch_stacks(&from->sp, to->sp);
-}
-
-bool board_task_regs(const struct unspool_space *space, const struct board_task *task,
-		     struct unspool_regs *regs)
-{
-	struct unspool_switch_frame frame;
-
-	if (!unspool_read(space, task->sp, &frame, sizeof(frame)))
-		return false;
-	unspool_regs_from_switch(regs, &frame);
-	return true;
 }

@@ -7,14 +7,14 @@ PICOLIBC := /usr/lib/picolibc/riscv64-unknown-elf/lib
 # $(call riscv_board,BOARD,XLEN,ABI)
 define riscv_board
 $1.qemu := qemu-system-riscv$2 -M virt -bios none -m 16 -serial stdio -icount shift=10,sleep=off
-$1.dirs := riscv
+$1.dirs := riscv virt
 $1.test_cflags := -fomit-frame-pointer
 $1.gcc.ldflags := --no-warn-rwx-segments
 $1.libs = $(PICOLIBC)/rv$2imac/$3/libc.a $$(shell $($1.gcc) $($1.cflags) -print-libgcc-file-name)
 $1.supervisor.cflags := -DBOARD_SUPERVISOR=1
 # An overflow would fault in a helper, which is one frame more than those scenarios expect.
 $1.saverestore.cflags := -msave-restore -DBOARD_HAS_GUARD=0
-$1.fp.cflags := -fno-omit-frame-pointer
+$1.fp.cflags := -fno-omit-frame-pointer -DHAS_FRAME_POINTERS
 $1.norelax.cflags := -mno-relax
 $1.norelax.ldflags := --no-relax
 $1.demo := gcc-O2-direct
@@ -23,5 +23,5 @@ endef
 $(eval $(call riscv_board,virt-riscv32,32,ilp32))
 $(eval $(call riscv_board,virt-riscv64,64,lp64))
 
-virt-riscv32.images := clang-O2-direct gcc-Os-saverestore-supervisor-direct
-virt-riscv64.images := gcc-O2-direct clang-Os-saverestore-supervisor-direct
+virt-riscv32.images := clang-O2-fp-direct gcc-Os-saverestore-supervisor-direct
+virt-riscv64.images := gcc-O2-fp-direct clang-Os-saverestore-supervisor-direct

@@ -18,7 +18,6 @@
 #define CSR_STIMECMPH	0x15d
 #define MTIMECMP_HIGH	0x2004004
 
-#define SWITCH_SIZE	(16 * UNSPOOL_ADDR_SIZE) /* holds a struct unspool_switch_frame */
 #define SWITCH_SLOT(n)	(UNSPOOL_ADDR_SIZE * (n))
 
 	.section .text.start, "ax"
@@ -74,12 +73,30 @@ UNSPOOL_FUNCTION(_start)
 1:	li	s0, 0
 	call	kernel_main
 UNSPOOL_END(_start)
+	.globl	_start_end
+_start_end:
 
 	.text
 	UNSPOOL_TRAP_ENTRY trap_entry, MODE, board_trap, scratch
 #if BOARD_SUPERVISOR
 	UNSPOOL_TRAP_ENTRY monitor_entry, m, on_step, scratch
 #endif
+
+#define PASTE(mode, csr) mode##csr
+#define OF_MODE(mode, csr) PASTE(mode, csr)
+
+UNSPOOL_FUNCTION(use_one_stack)
+	csrw	OF_MODE(MODE, scratch), zero
+	ret
+UNSPOOL_END(use_one_stack)
+
+UNSPOOL_FUNCTION(call_from_user_mode)
+	la	t0, 1f
+	csrw	OF_MODE(MODE, epc), t0
+	csrw	OF_MODE(MODE, status), zero
+	OF_MODE(MODE, ret)
+1:	ecall
+UNSPOOL_END(call_from_user_mode)
 
 /* Both stacks hold the same frame, so one description serves before and after the switch. */
 UNSPOOL_FUNCTION(switch_stacks)

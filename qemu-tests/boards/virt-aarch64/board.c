@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "truth.h"
 
-#define DEVICE(address)	 (*(volatile uint32_t *)(address))
-#define UART_DATA	 DEVICE(0x09000000)
 #define GICD_CTLR	 DEVICE(0x08000000)
 #define GICD_ISENABLER	 DEVICE(0x08000100)
 #define GICC_CTLR	 DEVICE(0x08010000)
@@ -16,22 +14,7 @@
 /* The timer runs at 62.5 MHz, and with -icount shift=4 an instruction takes one tick. */
 #define TIMER_TICKS 300
 
-#define SWITCH_SIZE 112
-
-const struct unspool_stack board_stacks[] = {
-	UNSPOOL_STACK(main_stack, "main"),
-	UNSPOOL_STACK(trap_stack, "trap"),
-	UNSPOOL_STACK(guarded_stack, "guarded"),
-};
-
-void (*exception_handler)(struct unspool_trap_frame *frame);
 static void (*volatile next_handler)(void);
-
-void board_write(const char *text, size_t size)
-{
-	while (size--)
-		UART_DATA = (uint8_t)*text++;
-}
 
 static NORETURN void call_psci(uintptr_t function)
 {
@@ -47,11 +30,6 @@ void board_exit(void)
 void board_reset(void)
 {
 	call_psci(PSCI_SYSTEM_RESET);
-}
-
-struct unspool_range board_guarded_stack(void)
-{
-	return board_stacks[2].range;
 }
 
 void board_timer(void (*handler)(void))
@@ -73,22 +51,6 @@ TRACED void board_interrupt(void (*handler)(void))
 	__asm__ __volatile__("svc #0" : : : "memory");
 }
 
-static NORETURN void fault(const struct unspool_trap_frame *frame)
-{
-	struct unspool_cause cause;
-	struct unspool_regs regs;
-
-	unspool_regs_from_trap(&regs, frame);
-	unspool_cause_from_trap(&cause, frame);
-	unspool_panic_at(NULL, &regs, &cause);
-}
-
-/* Only the test kernel steps. */
-__attribute__((__weak__, __used__)) void on_step(struct unspool_trap_frame *frame)
-{
-	fault(frame);
-}
-
 __attribute__((__used__)) TRACED void board_trap(struct unspool_trap_frame *frame)
 {
 	unsigned class = ESR_CLASS(frame->esr);
@@ -101,40 +63,12 @@ __attribute__((__used__)) TRACED void board_trap(struct unspool_trap_frame *fram
 		SET_REGISTER("cntv_ctl_el0", 0);
 		handler();
 	} else if (exception_handler) {
+		TRUTH;
+
 		exception_handler(frame);
-	} else if (class == CLASS_STEP || class == CLASS_HVC) {
+	} else if (class == CLASS_STEP || frame->esr == ESR_START_STEPPING) {
 		step_keeping_vectors(frame);
 	} else {
-		fault(frame);
+		panic_at_trap(frame);
 	}
-}
-
-void board_task_init(struct board_task *task, struct unspool_range stack, void (*entry)(void))
-{
-	struct unspool_switch_frame *frame = (void *)(stack.end - SWITCH_SIZE);
-
-	*frame = (struct unspool_switch_frame){
-		.x19_to_x29[0] = (uintptr_t)entry,
-		.sp = stack.end,
-		.lr = (uintptr_t)task_start,
-	};
-	task->sp = (uintptr_t)frame;
-}
-
-TRACED void board_switch(struct board_task *from, struct board_task *to)
-{
-	TRUTH;
-
-	switch_stacks(&from->sp, to->sp);
-}
-
-bool board_task_regs(const struct unspool_space *space, const struct board_task *task,
-		     struct unspool_regs *regs)
-{
-	struct unspool_switch_frame frame;
-
-	if (!unspool_read(space, task->sp, &frame, sizeof(frame)))
-		return false;
-	unspool_regs_from_switch(regs, &frame);
-	return true;
 }

@@ -20,6 +20,8 @@ SECTIONS
 	.data : ALIGN(0x1000) { *(.data .data.*) } :data
 	.bss : { *(.bss .bss.* COMMON) }
 
+	PROVIDE(far_function = near_function + 0x10000000);
+
 	/* Nothing is mapped just below. */
 	.stacks 0x40600000 (NOLOAD) : { *(.stacks) } :NONE
 	.noinit 0x40700000 (NOLOAD) : { KEEP(*(.noinit)) } :NONE

@@ -5,6 +5,7 @@
 #include "machine.h"
 
 #define HCR_IMO		(1 << 4)
+#define HCR_TGE		(1 << 27)
 #define HCR_BASE	(1 << 31 | 3 << 40) /* EL1 is AArch64, and may sign pointers */
 #define CPTR_NO_TRAPS	0x33ff
 #define CPACR_FP	(3 << 20)
@@ -18,8 +19,6 @@
 #define DEVICE_BLOCK	0x401
 #define MEMORY_BLOCK	0x405
 #define BLOCK_SIZE	0x200000
-
-#define SWITCH_SIZE	112 /* holds a struct unspool_switch_frame */
 
 .macro set register, value
 	ldr	x0, =\value
@@ -60,6 +59,8 @@ UNSPOOL_FUNCTION(_start)
 1:	mov	x29, #0
 	bl	kernel_main
 UNSPOOL_END(_start)
+	.globl	_start_end
+_start_end:
 	.ltorg
 
 	.text
@@ -97,6 +98,21 @@ UNSPOOL_FUNCTION(use_one_stack)
 	ret
 UNSPOOL_END(use_one_stack)
 
+/* At EL2 the call has to be sent there, as it would go to EL1. */
+UNSPOOL_FUNCTION(call_from_user_mode)
+#if BOARD_LEVEL == 1
+	set	elr_el1, 1f
+	msr	spsr_el1, xzr
+#else
+	set	hcr_el2, (HCR_BASE | HCR_TGE)
+	set	elr_el2, 1f
+	msr	spsr_el2, xzr
+#endif
+	eret
+1:	svc	#7
+UNSPOOL_END(call_from_user_mode)
+	.ltorg
+
 /* Both stacks hold the same frame, so one description serves before and after the switch. */
 UNSPOOL_FUNCTION(switch_stacks)
 	mov	x2, sp
@@ -129,11 +145,11 @@ UNSPOOL_FUNCTION(task_root)
 	UNSPOOL_CFI_OUTERMOST
 	nop
 task_start:
-	blr	x19
+	blr	x20
 UNSPOOL_END(task_root)
 
-.macro block table, address, kind
-	.org	\table + 8 * ((\address & 0x3fffffff) / BLOCK_SIZE)
+.macro block table, address, kind, offset=0
+	.org	\table + 8 * (((\address + \offset) & 0x3fffffff) / BLOCK_SIZE)
 	.quad	\address + \kind
 .endm
 
@@ -150,6 +166,7 @@ devices:
 memory:
 	block	0x2000, 0x40200000, MEMORY_BLOCK
 	block	0x2000, 0x40600000, MEMORY_BLOCK
+	block	0x2000, 0x40200000, MEMORY_BLOCK, FAR_OFFSET
 	.org	0x3000
 
 	.section .stacks, "aw", %nobits

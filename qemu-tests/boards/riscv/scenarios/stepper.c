@@ -3,8 +3,7 @@
  * Single-stepping by the machine timer. Under -icount, time counts instructions, so the timer can
  * be set to fire once the way back from its own handler and one more instruction have run.
  */
-#include "kernel.h"
-#include "step.h"
+#include "board.h"
 
 #define OPCODE(insn) ((insn) & 0x7f)
 #define RD(insn)     ((insn) >> 7 & 0x1f)
@@ -21,15 +20,13 @@
 #define SEARCH_TICKS 3
 #define MARGIN_TICKS 3
 
-typedef void step_observer(const struct unspool_trap_frame *frame);
-
-static step_observer *volatile observer, *volatile wanted_observer;
+static step_observer *volatile current_observer, *volatile wanted_observer;
 static volatile uint32_t delay;
 
 /* Whoever observes, what follows the last store takes the same number of instructions. */
 __attribute__((__used__)) void on_step(struct unspool_trap_frame *frame)
 {
-	observer(frame);
+	current_observer(frame);
 	CLINT_MTIMECMP[0] = delay;
 	CLINT_MTIME = 0;
 }
@@ -43,7 +40,7 @@ static void calibrate(const struct unspool_trap_frame *frame)
 		first_pc = frame->pc;
 	delay += frame->pc == first_pc ? SEARCH_TICKS : MARGIN_TICKS;
 	if (frame->pc != first_pc)
-		observer = wanted_observer;
+		current_observer = wanted_observer;
 }
 
 static void stop_stepping(const struct unspool_trap_frame *frame)
@@ -52,46 +49,16 @@ static void stop_stepping(const struct unspool_trap_frame *frame)
 	CLINT_MTIMECMP[1] = NEVER_HIGH;
 }
 
-void observe_steps(step_observer *next)
+void observe_steps(step_observer *observer)
 {
-	wanted_observer = next;
-	observer = next ? calibrate : stop_stepping;
-	if (!next)
+	wanted_observer = observer;
+	current_observer = observer ? calibrate : stop_stepping;
+	if (!observer)
 		return;
-	/* Stay on the interrupted stack, and so overwrite whatever lies below its SP. */
-	if (!BOARD_SUPERVISOR)
-		CSR(w, "mscratch", 0);
 	delay = 0;
 	CLINT_MTIMECMP[0] = 0;
 	CLINT_MTIMECMP[1] = 0;
 	__asm__ __volatile__(".rept 8; nop; .endr");
-}
-
-static void check_step(const struct unspool_trap_frame *frame)
-{
-	static const uint8_t saved[] = { BOARD_SAVED_REGS };
-	struct unspool_regs regs;
-	struct step_state state;
-
-	state.pc = frame->pc;
-	state.sp = frame->x[UNSPOOL_REG_SP];
-	for (size_t i = 0; i < BOARD_SAVED_COUNT; i++)
-		state.saved[i] = frame->x[saved[i]];
-	unspool_regs_from_trap(&regs, frame);
-	/* Seen from machine mode the supervisor is a stranger, whose stack is not walked. */
-	if (BOARD_SUPERVISOR)
-		unspool_regs_set(&regs, UNSPOOL_REG_STATUS, STATUS_SPP);
-	step_check(&state, &regs);
-}
-
-void board_step_start(void)
-{
-	observe_steps(check_step);
-}
-
-void board_step_stop(void)
-{
-	observe_steps(NULL);
 }
 
 enum board_instruction board_decode(uintptr_t pc, unsigned *size)
@@ -114,29 +81,4 @@ enum board_instruction board_decode(uintptr_t pc, unsigned *size)
 	if (RD(insn))
 		return RD(insn) == UNSPOOL_REG_T0 ? BOARD_HELPER_CALL : BOARD_CALL;
 	return OPCODE(insn) == OP_JALR && RS1(insn) == UNSPOOL_REG_T0 ? BOARD_RETURN : BOARD_OTHER;
-}
-
-static struct board_task first, second;
-
-static TRACED void second_task(void)
-{
-	for (uintptr_t round = 0;; round = opaque(round + 1))
-		switch_stacks(&second.sp, first.sp);
-}
-
-void board_workload(void)
-{
-	if (!second.sp) {
-		struct unspool_range stack = board_guarded_stack();
-		const struct step_state start = {
-			.pc = (uintptr_t)task_start,
-			.sp = stack.end,
-			.saved = { 0, (uintptr_t)second_task },
-		};
-
-		board_task_init(&second, stack, second_task);
-		step_task(stack, &start);
-	}
-	for (int round = 0; round < 2; round++)
-		switch_stacks(&first.sp, second.sp);
 }
