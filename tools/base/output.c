@@ -70,6 +70,18 @@ json_t *json_text(const char *text)
 	return valid ? json_string(valid) : json_null();
 }
 
+json_t *json_take(char *text)
+{
+	g_autofree char *owned = text;
+
+	return json_text(owned);
+}
+
+const char *json_field(json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key));
+}
+
 json_t *json_address(uint64_t address)
 {
 	return json_sprintf("0x%" PRIx64, address);

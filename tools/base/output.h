@@ -33,6 +33,12 @@ char *hex_string(const uint8_t *bytes, size_t size);
 /* A JSON string of any bytes, or null for NULL. */
 json_t *json_text(const char *text);
 
+/* The same, and frees @text. */
+json_t *json_take(char *text);
+
+/* The string under @key, or NULL. */
+const char *json_field(json_t *object, const char *key);
+
 /* "0x1234": JSON numbers do not hold 64 bits everywhere. */
 json_t *json_address(uint64_t address);
 

@@ -37,13 +37,6 @@ static const char *instruction_name(const struct target *target, uint8_t opcode)
 	return "vendor_extension";
 }
 
-static json_t *json_take(char *text)
-{
-	g_autofree char *owned = text;
-
-	return json_text(owned);
-}
-
 static void add_instruction(void *context, const struct cfi_instruction *insn)
 {
 	struct listing *listing = context;
@@ -131,11 +124,6 @@ static json_t *describe_entry(const struct image *image, const struct cfi_range 
 			 stop ? target->stop_name(stop) : NULL);
 }
 
-static const char *text_of(json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key));
-}
-
 static int number_in(json_t *object, const char *key)
 {
 	return (int)json_integer_value(json_object_get(object, key));
@@ -147,11 +135,11 @@ static void print_instructions(json_t *owner, bool located)
 	size_t i;
 
 	json_array_foreach(json_object_get(owner, "instructions"), i, insn) {
-		const char *text = text_of(insn, "text");
+		const char *text = json_field(insn, "text");
 
 		printf("    %s", text);
 		if (located && strstr(text, "_loc"))
-			print_styled(STYLE_DIM, " to %s", text_of(insn, "location"));
+			print_styled(STYLE_DIM, " to %s", json_field(insn, "location"));
 		putchar('\n');
 	}
 }
@@ -159,12 +147,12 @@ static void print_instructions(json_t *owner, bool located)
 /* @seen holds the CIEs that have been printed. */
 static void print_cie(json_t *cie, const char *section, GHashTable *seen)
 {
-	if (!g_hash_table_add(seen, g_strconcat(section, text_of(cie, "offset"), NULL)))
+	if (!g_hash_table_add(seen, g_strconcat(section, json_field(cie, "offset"), NULL)))
 		return;
-	print_styled(STYLE_HEADING, "CIE %s+%s", section, text_of(cie, "offset"));
+	print_styled(STYLE_HEADING, "CIE %s+%s", section, json_field(cie, "offset"));
 	printf(": version %d, code factor %d, data factor %d, return address in %s%s\n",
 	       number_in(cie, "version"), number_in(cie, "code_factor"),
-	       number_in(cie, "data_factor"), text_of(cie, "return_register"),
+	       number_in(cie, "data_factor"), json_field(cie, "return_register"),
 	       json_is_true(json_object_get(cie, "trap")) ? ", trap frame" : "");
 	print_instructions(cie, false);
 	putchar('\n');
@@ -172,7 +160,8 @@ static void print_cie(json_t *cie, const char *section, GHashTable *seen)
 
 static void print_entry(json_t *entry, GHashTable *seen)
 {
-	const char *section = text_of(entry, "section"), *function = text_of(entry, "function");
+	const char *section = json_field(entry, "section"),
+		   *function = json_field(entry, "function");
 	g_autofree char *name = printable(function ? function : "");
 	json_t *cie = json_object_get(entry, "cie"), *row;
 	size_t i;
@@ -180,20 +169,21 @@ static void print_entry(json_t *entry, GHashTable *seen)
 	if (json_is_object(cie))
 		print_cie(cie, section, seen);
 	print_styled(STYLE_HEADING, "%s %s+%s", json_is_object(cie) ? "FDE" : "Entry", section,
-		     text_of(entry, "offset"));
-	printf(": %s..%s", text_of(entry, "start"), text_of(entry, "end"));
+		     json_field(entry, "offset"));
+	printf(": %s..%s", json_field(entry, "start"), json_field(entry, "end"));
 	if (json_is_object(cie))
-		printf(", CIE %s", text_of(cie, "offset"));
+		printf(", CIE %s", json_field(cie, "offset"));
 	print_styled(STYLE_NAME, "%s%s\n", function ? "  " : "", name);
 	print_instructions(entry, true);
 	json_array_foreach(json_object_get(entry, "rows"), i, row) {
 		bool selected = json_object_get(row, "selected");
 
 		print_styled(selected ? STYLE_GOOD : STYLE_PLAIN, "%s %s  %s\n",
-			     selected ? ">" : " ", text_of(row, "start"), text_of(row, "text"));
+			     selected ? ">" : " ", json_field(row, "start"),
+			     json_field(row, "text"));
 	}
-	if (text_of(entry, "error"))
-		print_styled(STYLE_ERROR, "  %s\n", text_of(entry, "error"));
+	if (json_field(entry, "error"))
+		print_styled(STYLE_ERROR, "  %s\n", json_field(entry, "error"));
 	putchar('\n');
 }
 

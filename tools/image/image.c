@@ -111,7 +111,12 @@ const uint8_t *image_bytes(const struct image *image, uint64_t address, size_t *
 
 char *symbol_demangle(const char *name, bool parameters)
 {
-	char *plain = cplus_demangle(name, DMGL_AUTO | DMGL_ANSI | (parameters ? DMGL_PARAMS : 0));
+	g_autofree char *rust = rust_demangle(name, 0);
+	g_autofree char *base = g_strndup(name, strcspn(name, ".@"));
+	g_autofree char *cxx = cplus_demangle_v3(base, DMGL_ANSI | (parameters ? DMGL_PARAMS : 0));
 
-	return plain ? plain : g_strdup(name);
+	/* A suffix such as ".cold" tells a part or a clone from its function. */
+	if (!rust && cxx)
+		return g_strconcat(cxx, name + strlen(base), NULL);
+	return g_strdup(rust ? rust : name);
 }

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "table.h"
 
-#if __has_include("../analysis/analysis.h")
 #include "../analysis/analysis.h"
-#define HAS_ANALYSIS
-#endif
 
 /* With the map, unwind data may take this many percent of what the CFI does. */
 #define FAST_BUDGET 65
@@ -111,7 +108,6 @@ GBytes *pack_image(const struct image *image, const struct pack_options *options
 		return NULL;
 	if (report)
 		*report = (struct pack_report){ 0 };
-#ifdef HAS_ANALYSIS
 	if (!options->as_is) {
 		g_autoptr(Analysis) analysis = analysis_run(image, cfi);
 
@@ -120,6 +116,5 @@ GBytes *pack_image(const struct image *image, const struct pack_options *options
 				++*(finding->stated ? &report->corrected : &report->filled);
 		return pack_rows(image, analysis->rows, options, report, error);
 	}
-#endif
 	return pack_rows(image, cfi->rows, options, report, error);
 }
