@@ -5,8 +5,9 @@
 library_sources = $(wildcard $(strip $(subst @ARCH@,$($1.arch),$(file <port/sources.list))) \
 	$(if $(filter host,$1),port/posix/*.c))
 
-# Jump tables call libgcc on Thumb-1, and a stack protector calls libc.
-FREESTANDING := -ffreestanding -fno-stack-protector -fno-jump-tables
+# What unspool.mk adds to a user's flags, but for -w and -fno-lto: $(call added_flags,KEY...)
+added_flags = $(filter-out -w -fno-lto,$(shell sed -n $(1:%=-e 's/^% //p') port/flags.list))
+compiler_kind = $(if $(findstring clang,$1),clang,gcc)
 
 HOSTED := -fPIC -fno-semantic-interposition -fno-stack-protector \
 	$(if $(filter x86_64 aarch64,$(host.arch)),-mgeneral-regs-only)
@@ -14,7 +15,8 @@ HOSTED := -fPIC -fno-semantic-interposition -fno-stack-protector \
 # $(call library_flags,BOARD,COMPILER COMMAND)
 library_flags = -std=gnu11 -g -ffunction-sections -fdata-sections $(call includes,$($1.arch)) \
 	$($1.cflags) $(LIBRARY_WARNINGS) $(if $(filter host,$1),$(HOSTED), \
-	$(FREESTANDING) -nostdinc -isystem $(shell $2 -print-file-name=include))
+	$(call added_flags,all $($1.arch) $($1.arch)-$(call compiler_kind,$2)) \
+	-nostdinc -isystem $(shell $2 -print-file-name=include))
 
 # $(eval $(call library,DIRECTORY,BOARD,COMPILER COMMAND,FLAGS)) makes DIRECTORY/libunspool.a.
 define library

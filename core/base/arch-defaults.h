@@ -35,6 +35,11 @@
 #define UNSPOOL_ARCH_FALSE_EPILOGUES 0
 #endif
 
+/* arch_code_rule() can also guess from the code after a return address. */
+#ifndef UNSPOOL_ARCH_READS_CALLERS
+#define UNSPOOL_ARCH_READS_CALLERS 0
+#endif
+
 /* arch_review_rule() wants to know the bounds of the function. */
 #ifndef UNSPOOL_ARCH_FUNCTION_RANGE
 #define UNSPOOL_ARCH_FUNCTION_RANGE 0

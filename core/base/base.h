@@ -17,8 +17,9 @@
 #define INTERNAL
 #endif
 
-#define INLINE	 static __inline__ __attribute__((__unused__))
-#define NOINLINE __attribute__((__noinline__))
+#define INLINE	      static __inline__ __attribute__((__unused__))
+#define ALWAYS_INLINE INLINE __attribute__((__always_inline__))
+#define NOINLINE      __attribute__((__noinline__))
 
 /* Where speed is wanted, all that a function calls becomes part of it, but for slow paths. */
 #if CONFIG_UNSPOOL_FAST && !defined(__OPTIMIZE_SIZE__)

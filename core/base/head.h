@@ -23,6 +23,14 @@ struct head {
 	uint16_t kind;
 };
 
+INLINE void copy_head(struct head *to, const struct head *from)
+{
+	to->cfa = from->cfa;
+	to->ra = from->ra;
+	to->fp = from->fp;
+	to->kind = from->kind;
+}
+
 /* Makes the offset of a saved word count from the CFA's register. */
 INLINE bool head_offset(const struct rule *rule, unspool_addr from_cfa, int16_t *offset)
 {

@@ -1,62 +1,86 @@
 // SPDX-License-Identifier: MIT
 /* The walk that wants only PCs: the cursor's, hurried wherever that gives the same result. */
 #include "cache.h"
-#include "step.h"
+#include "trail.h"
 
-/* From here on, is each frame shown just as it is found? */
-static bool shows_all(const struct unspool_cursor *cursor)
+struct array {
+	unspool_addr *pcs;
+	size_t count, max;
+	struct unspool_cache *cache;
+};
+
+static bool alters_frames(const struct unspool_options *options)
 {
-	const struct unspool_options *options = cursor->options;
-
-	return !options || (cursor->number && !options->stop_module_count && !options->call_sites &&
-			    options->exclude.start >= options->exclude.end);
+	return options && (options->stop_module_count || options->call_sites ||
+			   options->exclude.start < options->exclude.end);
 }
 
-static size_t hurry_on(struct unspool_cursor *cursor, struct unspool_cache *cache,
-		       unspool_addr *pcs, size_t room)
+/* Stores the frame @at and as many callers as can be hurried over. */
+static void hurry_into(struct unspool_cursor *cursor, const struct trail *at, struct array *array)
 {
 	uint32_t max_frames = cursor->options ? cursor->options->max_frames : 0;
-	unspool_addr pc;
-	size_t count;
+	size_t max = max_frames && max_frames < array->max ? max_frames : array->max;
 
-	if (max_frames && room > max_frames - cursor->number)
-		room = max_frames - cursor->number;
-	if (room && shows_all(cursor)) {
-		count = hurry(cursor, cache, pcs, room);
-		cursor->number += (uint32_t)count;
-		return count;
-	}
-
-	/* One frame, which the cursor then filters. If it is the last, it will find that again. */
-	if (cache && hurry(cursor, cache, &pc, 1)) {
-		cursor->shown = false;
-		cursor->end.why = UNSPOOL_STOP_NONE;
-	}
-	return 0;
+	array->count +=
+		hurry(cursor, array->cache, at, array->pcs + array->count, max - array->count);
+	cursor->number = (uint32_t)array->count;
 }
 
-static size_t collect(struct unspool_cursor *cursor, bool hurried, struct unspool_cache *cache,
-		      unspool_addr *pcs, size_t max)
+/* Most walks begin and end here, and never need the rest of a cursor. */
+static bool start_hurried(struct unspool_cursor *cursor, const struct unspool_space *space,
+			  const struct unspool_regs *regs, const struct unspool_options *options,
+			  struct array *array)
+{
+	struct trail at;
+
+	if (!array->max || alters_frames(options) ||
+	    (options && (options->regs || options->skip || options->skip_module_count)) || !regs ||
+	    !has_column(regs, COLUMN_SP) || (!CONFIG_UNSPOOL_STUBS && space->stub_count))
+		return false;
+	reset_cursor(cursor, space, options);
+	enter_stack(cursor, regs->value[COLUMN_SP]);
+	if (!open_trail(cursor, regs, &at))
+		return false;
+	at.pc = arch_code_address(space, at.pc);
+	hurry_into(cursor, &at, array);
+	return true;
+}
+
+/* From a frame that the cursor has just offered. */
+static void hurry_on(struct unspool_cursor *cursor, struct array *array)
+{
+	struct trail at;
+	unspool_addr pc;
+
+	if (!cursor->module || !open_trail(cursor, &cursor->regs, &at))
+		return;
+	if (array->count && !alters_frames(cursor->options)) {
+		array->count--;
+		hurry_into(cursor, &at, array);
+	} else if (array->cache) {
+		hurry(cursor, array->cache, &at, &pc,
+		      1); /* one step, which the cursor then filters */
+	}
+}
+
+static NOINLINE void collect(struct unspool_cursor *cursor, bool hurried, struct array *array)
 {
 	struct unspool_frame frame;
-	size_t count = 0;
 
 	while (!cursor->end.why) {
 		stop_t stop = offer_frame(cursor, &frame);
 
-		if (!stop && (!frame.sure || count == max))
+		if (!stop && (!frame.sure || array->count == array->max))
 			stop = stop_at(cursor,
 				       frame.sure ? UNSPOOL_STOP_MAX_FRAMES : UNSPOOL_STOP_UNSURE,
 				       cursor_pc(cursor));
 		if (!stop)
-			pcs[count++] = frame.pc;
+			array->pcs[array->count++] = frame.pc;
 		else if (stop != FRAME_HIDDEN)
 			cursor->end.why = (uint8_t)stop;
-
-		if (hurried && !cursor->end.why)
-			count += hurry_on(cursor, cache, pcs + count, max - count);
+		if (CONFIG_UNSPOOL_FAST && hurried && !cursor->end.why)
+			hurry_on(cursor, array);
 	}
-	return count;
 }
 
 /* Might a register that hurrying loses have taken the walk further? */
@@ -70,27 +94,32 @@ static bool may_lack_register(const struct unspool_cursor *cursor)
 	return why >= UNSPOOL_STOP_UNSURE && why < UNSPOOL_STOP_NO_REGISTERS;
 }
 
-UNSPOOL_API size_t unspool_backtrace_from(const struct unspool_space *space,
-					  const struct unspool_regs *regs, unspool_addr *pcs,
-					  size_t max, const struct unspool_options *options,
-					  struct unspool_end *end)
+UNSPOOL_API FLATTEN size_t unspool_backtrace_from(const struct unspool_space *space,
+						  const struct unspool_regs *regs,
+						  unspool_addr *pcs, size_t max,
+						  const struct unspool_options *options,
+						  struct unspool_end *end)
 {
 	bool hurried = CONFIG_UNSPOOL_FAST && !space->insert_frame;
-	struct unspool_cache *cache =
-		hurried && options ? cache_claim(options->cache, space) : NULL;
 	struct unspool_cursor cursor;
-	size_t count;
+	struct array array;
 
+	array.pcs = pcs;
+	array.max = max;
+	array.cache = hurried && options ? cache_claim(options->cache, space) : NULL;
 	for (;; hurried = false) {
-		unspool_start(&cursor, space, regs, options);
-		count = collect(&cursor, hurried, cache, pcs, max);
+		array.count = 0;
+		if (!hurried || !start_hurried(&cursor, space, regs, options, &array))
+			unspool_start(&cursor, space, regs, options);
+		if (!cursor.end.why)
+			collect(&cursor, hurried, &array);
 		if (!hurried || !may_lack_register(&cursor))
 			break;
 	}
-	cache_release(cache);
+	cache_release(array.cache);
 	if (end) {
 		end->why = cursor.end.why;
 		end->where = cursor.end.where;
 	}
-	return count;
+	return array.count;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The cache of heads, by return address. An address lives in the slot that its low bits name, or
- * in one of the next three. Each part of a head has its own array, so that the way from one return
+ * in one of the next few. Each part of a head has its own array, so that the way from one return
  * address to the next is a mask and two loads.
  */
 #ifndef UNSPOOL_WALK_CACHE_H
@@ -9,7 +9,7 @@
 
 #include "../base/head.h"
 
-#define KIND_BITS 3 /* of the CFA's offset, which is whole words */
+#define KIND_BITS 3 /* of the CFA's offset, which is whole words; an empty slot has none */
 
 _Static_assert(sizeof(struct unspool_cache) <= 16384, "the cache has outgrown its promise");
 
@@ -26,10 +26,10 @@ INLINE struct unspool_cache *cache_claim(struct unspool_cache *cache,
 	INTERRUPT_FENCE();
 
 	if (RARELY(cache->space != space || cache->generation != space->generation)) {
-		volatile unspool_addr *pc = cache->pc; /* or the loop becomes a call to memset */
+		volatile int16_t *cfa = cache->cfa; /* or the loop becomes a call to memset */
 
-		for (size_t n = 0; cache->space && n < COUNT_OF(cache->pc); n++)
-			pc[n] = 0;
+		for (size_t n = 0; cache->space && n < COUNT_OF(cache->cfa); n++)
+			cfa[n] = 0;
 		cache->space = space;
 		cache->generation = space->generation;
 	}
@@ -49,7 +49,6 @@ INLINE size_t cache_home(unspool_addr pc)
 	return (size_t)(HAS_LINK_REGISTER ? pc >> 2 : pc) % UNSPOOL_CACHE_SETS;
 }
 
-/* @pc is not zero, which marks an empty slot. */
 INLINE bool cache_find(const struct unspool_cache *cache, unspool_addr pc, struct head *head)
 {
 	size_t slot = cache_home(pc);
@@ -65,14 +64,14 @@ INLINE bool cache_find(const struct unspool_cache *cache, unspool_addr pc, struc
 	head->fp = cache->fp[slot];
 	head->cfa = (int16_t)(cache->cfa[slot] & ~KIND_BITS);
 	head->kind = cache->cfa[slot] & KIND_BITS;
-	return true;
+	return head->kind != HEAD_NONE;
 }
 
 INLINE void cache_keep(struct unspool_cache *cache, unspool_addr pc, const struct head *head)
 {
 	size_t slot = cache_home(pc), home = slot;
 
-	while (cache->pc[slot]) {
+	while (cache->cfa[slot] && cache->pc[slot] != pc) {
 		if (++slot == home + UNSPOOL_CACHE_WAYS) {
 			slot = home + cache->victim++ % UNSPOOL_CACHE_WAYS;
 			break;

@@ -17,7 +17,7 @@ static bool enter_memory(struct unspool_cursor *cursor, unspool_addr address)
 }
 
 /* An empty stack's SP is its end, which may be the start of the next. So look below it first. */
-INTERNAL NOINLINE void enter_stack(struct unspool_cursor *cursor, unspool_addr sp)
+INTERNAL NOINLINE FLATTEN void enter_stack(struct unspool_cursor *cursor, unspool_addr sp)
 {
 	unspool_addr address = sp - 1;
 

@@ -4,23 +4,15 @@
 
 #define MAX_INSERTED_FRAMES 0xffff
 
-UNSPOOL_API void unspool_start(struct unspool_cursor *cursor, const struct unspool_space *space,
-			       const struct unspool_regs *regs,
-			       const struct unspool_options *options)
+UNSPOOL_API SLOW_PATH void unspool_start(struct unspool_cursor *cursor,
+					 const struct unspool_space *space,
+					 const struct unspool_regs *regs,
+					 const struct unspool_options *options)
 {
 	struct unspool_regs *own = &cursor->regs;
 
-	cursor->space = space;
-	cursor->options = options;
-	cursor->number = cursor->skipped = 0;
-	cursor->inserted = 0;
-	cursor->source = UNSPOOL_SOURCE_START;
-	cursor->switches = 0;
-	cursor->shown = false;
-	cursor->end.where = 0;
-	own->held = 0;
+	reset_cursor(cursor, space, options);
 	cursor->end.why = UNSPOOL_STOP_NO_REGISTERS;
-
 	if (options && options->regs)
 		regs = options->regs;
 	if (!regs || column_how(regs, COLUMN_PC) != HOW_VALUE ||

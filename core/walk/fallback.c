@@ -118,6 +118,10 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 	if (frame_record_rule(cursor, rule) && (!is_top || module->frame_pointers) &&
 	    try_rule(cursor, rule, why))
 		return true;
+	if (CONFIG_UNSPOOL_CODE_CHECKS && UNSPOOL_ARCH_READS_CALLERS && module && !is_top &&
+	    !cursor->regs.interrupted && arch_code_rule(cursor, rule) &&
+	    try_rule(cursor, rule, why))
+		return true;
 	if (is_top)
 		*why = stop_at(cursor, UNSPOOL_STOP_COMPLETE, cursor_pc(cursor));
 	return false;

@@ -9,29 +9,118 @@
 #include "../source/packed/map.h"
 #endif
 
-struct head_finder {
+/* A program with more call sites than the cache has room for is better served by its map. */
+#define MAX_MAP_LESSONS 4
+
+struct dash {
+	struct trail at; /* its PC is unchecked and not yet stored, unless @stuck */
+	unspool_addr *out, *full;
+	unspool_addr top;
+	uint16_t stuck;		       /* the kind of the head that could not be followed */
 	struct unspool_cursor *cursor; /* its module is that of the latest PC not in the cache */
 	struct unspool_cache *cache;
 #if CONFIG_UNSPOOL_PACKED
 	const struct unspool_module *mapped;
 	struct head_map map;
 #endif
-	struct head found;
 };
 
-static bool map_head(struct head_finder *finder, unspool_addr pc)
+/*
+ * The loop that the time goes into, built once for each way to @find a head in @where. Finding one
+ * also shows that the PC is a return address into code.
+ */
+ALWAYS_INLINE void run(struct dash *dash, bool (*find)(const void *, unspool_addr, struct head *),
+		       const void *where)
 {
-#if CONFIG_UNSPOOL_PACKED
-	if (finder->mapped != finder->cursor->module) {
-		finder->mapped = finder->cursor->module;
-		head_map_open(&finder->map, finder->mapped);
+	const struct unspool_space *space = dash->cursor->space;
+	struct trail at = { dash->at.pc, dash->at.sp, dash->at.fp };
+	unspool_addr *out = dash->out, *full = dash->full, top = dash->top;
+	struct head head;
+
+	while (!RARELY(out == full) && !RARELY(!find(where, at.pc, &head))) {
+		*out++ = at.pc;
+		if (RARELY(!step_head(space, top, &head, &at))) {
+			dash->stuck = head.kind;
+			break;
+		}
 	}
-	return head_map_find(&finder->map, pc, &finder->found);
-#else
-	(void)finder, (void)pc;
-	return false;
-#endif
+	dash->out = out;
+	dash->at.pc = at.pc;
+	dash->at.sp = at.sp;
+	dash->at.fp = at.fp;
 }
+
+static bool find_cached(const void *cache, unspool_addr pc, struct head *head)
+{
+	return cache_find(cache, pc, head);
+}
+
+static NOINLINE FLATTEN void run_cached(struct dash *dash)
+{
+	run(dash, find_cached, dash->cache);
+}
+
+/* Code that has one head all through. */
+struct span {
+	unspool_addr first, length; /* its return addresses */
+	struct head head;
+};
+
+static bool find_in_span(const void *where, unspool_addr pc, struct head *head)
+{
+	const struct span *span = where;
+
+	copy_head(head, &span->head);
+	return pc - span->first < span->length;
+}
+
+/* A module that has frame pointers and no tables. */
+static NOINLINE FLATTEN void run_records(struct dash *dash)
+{
+	struct unspool_cursor *cursor = dash->cursor;
+	const struct unspool_range *text = &cursor->module->text;
+	struct span span;
+	struct rule rule;
+
+	span.first = text->start + 1;
+	span.length = text->end - text->start;
+	clear_regs(&cursor->regs); /* as they are already, but now the head is a constant */
+	if (!cursor->module->frame_pointers || !frame_record_rule(cursor, &rule))
+		return;
+	head_of(&rule, &span.head);
+	if (span.head.kind)
+		run(dash, find_in_span, &span);
+}
+
+#if CONFIG_UNSPOOL_PACKED
+static bool find_mapped(const void *map, unspool_addr pc, struct head *head)
+{
+	return head_map_find(map, pc, head);
+}
+
+static bool has_map(struct dash *dash)
+{
+	if (dash->mapped != dash->cursor->module) {
+		dash->mapped = dash->cursor->module;
+		head_map_open(&dash->map, dash->mapped);
+	}
+	return dash->map.length != 0;
+}
+
+static NOINLINE FLATTEN void run_mapped(struct dash *dash)
+{
+	if (has_map(dash))
+		run(dash, find_mapped, &dash->map);
+}
+
+static bool map_head(struct dash *dash, struct head *head)
+{
+	return has_map(dash) && head_map_find(&dash->map, dash->at.pc, head);
+}
+#else
+#define run_mapped(dash)     ((void)0)
+#define map_head(dash, head) false
+#endif
 
 static NOINLINE FLATTEN void source_head(const struct unspool_cursor *cursor, unspool_addr site,
 					 struct head *head)
@@ -39,133 +128,108 @@ static NOINLINE FLATTEN void source_head(const struct unspool_cursor *cursor, un
 	struct rule rule;
 	stop_t stop = source_rule(cursor->space, cursor->module, site, false, &rule);
 
-	head->kind = HEAD_NONE;
 	if (!stop || (is_missing_rule(stop) && frame_record_rule(cursor, &rule)))
 		head_of(&rule, head);
 }
 
-/* Sets finder->found, or returns false if @pc is not a return address into code. */
-static NOINLINE FLATTEN bool learn_head(struct head_finder *finder, unspool_addr pc)
+/* Takes one step from a PC in the cursor's module. Returns true if the map had its head. */
+static bool learn(struct dash *dash)
 {
-	struct unspool_cursor *cursor = finder->cursor;
-	const struct unspool_space *space = cursor->space;
-	const struct unspool_module *module = caller_module(cursor, pc - 1);
+	const struct unspool_space *space = dash->cursor->space;
+	unspool_addr pc = dash->at.pc;
+	struct head head = { 0, 0, 0, HEAD_NONE };
+	bool mapped = false;
 
-	if (!module || is_sentinel(space, pc))
-		return false;
-	cursor->module = module;
-
-	if (is_entry(space, pc - 1))
-		finder->found.kind = HEAD_OUTERMOST;
-	else if (find_stub(space, pc - 1))
-		finder->found.kind = HEAD_NONE;
-	else if (!map_head(finder, pc))
-		source_head(cursor, pc - 1, &finder->found);
-	if (finder->cache)
-		cache_keep(finder->cache, pc, &finder->found);
-	return true;
-}
-
-static bool find_head(struct head_finder *finder, struct unspool_cache *cache, unspool_addr pc,
-		      struct head *head)
-{
-	if (RARELY(!pc))
-		return false;
-	if (cache && cache_find(cache, pc, head))
-		return true;
-	if (!learn_head(finder, pc))
-		return false;
-	head->cfa = finder->found.cfa;
-	head->ra = finder->found.ra;
-	head->fp = finder->found.fp;
-	head->kind = finder->found.kind;
-	return true;
-}
-
-static bool has_only_frame_pointers(const struct unspool_space *space,
-				    const struct unspool_module *module)
-{
-	return module->frame_pointers &&
-	       !(space->entry_count | space->sentinel_count | space->stub_count) &&
-	       !has_tables(module);
-}
-
-/* In such a module every head is the same, so there is nothing to look up. */
-static size_t follow_records(const struct unspool_cursor *cursor, struct trail *at,
-			     unspool_addr *pcs, size_t room)
-{
-	unspool_addr start = cursor->module->text.start, size = cursor->module->text.end - start;
-	unspool_addr top = cursor->stack.range.end;
-	struct trail next;
-	struct rule rule;
-	struct head head;
-	size_t count = 0;
-
-	if (!frame_record_rule(cursor, &rule))
-		return 0;
-	head_of(&rule, &head);
-	while (count < room && step_head(cursor->space, top, &head, at, &next) &&
-	       next.pc - 1 - start < size) {
-		move_trail(at, &next);
-		pcs[count++] = at->pc;
+	if (is_entry(space, pc - 1)) {
+		head.kind = HEAD_OUTERMOST;
+	} else if (!find_stub(space, pc - 1)) {
+		mapped = map_head(dash, &head);
+		if (!mapped)
+			source_head(dash->cursor, pc - 1, &head);
 	}
-	return count;
+	if (dash->cache && head.kind)
+		cache_keep(dash->cache, pc, &head);
+
+	*dash->out++ = pc;
+	if (!step_head(space, dash->top, &head, &dash->at))
+		dash->stuck = head.kind ? head.kind : HEAD_FROM_SP;
+	return mapped;
 }
 
-static size_t follow_heads(struct head_finder *finder, struct trail *at, unspool_addr *pcs,
-			   size_t room)
+/* Puts the cursor in the module of the PC, if that is a return address into code. */
+static bool enter_module(struct dash *dash)
 {
-	struct unspool_cursor *cursor = finder->cursor;
-	struct unspool_cache *cache = finder->cache;
-	unspool_addr top = cursor->stack.range.end;
-	unspool_addr *pc = pcs, *full = pcs + room;
-	struct trail next;
-	struct head head;
+	struct unspool_cursor *cursor = dash->cursor;
 
-	if (!find_head(finder, cache, at->pc, &head))
-		return 0;
-	while (pc != full && step_head(cursor->space, top, &head, at, &next)) {
-		if (RARELY(!find_head(finder, cache, next.pc, &head))) {
-			if (!arch_is_boundary(next.pc) && ends_trace(cursor, next.pc, next.sp))
-				head.kind = HEAD_OUTERMOST;
-			break;
-		}
-		move_trail(at, &next);
-		*pc++ = at->pc;
-	}
-	if (head.kind == HEAD_OUTERMOST)
-		cursor->end.why = (uint8_t)stop_at(cursor, UNSPOOL_STOP_COMPLETE, at->pc);
-	return (size_t)(pc - pcs);
+	cursor->module = caller_module(cursor, dash->at.pc - 1);
+	return cursor->module && !is_sentinel(cursor->space, dash->at.pc);
 }
 
-INTERNAL NOINLINE FLATTEN size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache,
-				       unspool_addr *pcs, size_t room)
+static NOINLINE FLATTEN void run_uncached(struct dash *dash)
 {
-	struct head_finder finder;
-	struct trail at;
-	size_t count = 0;
+	const struct unspool_space *space = dash->cursor->space;
+	/* Declarations overrule tables, and only learn() looks at them. */
+	bool undeclared = !(space->entry_count | space->sentinel_count | space->stub_count);
+	unsigned lessons = dash->cache ? MAX_MAP_LESSONS : 0;
 
-	if (!open_trail(cursor, &at))
-		return 0;
-	drop_column(&cursor->regs, COLUMN_FP); /* a head must not depend on the frame at hand */
-	finder.cursor = cursor;
-	finder.cache = cache;
 #if CONFIG_UNSPOOL_PACKED
-	finder.mapped = NULL;
+	dash->mapped = NULL;
 #endif
-	finder.found.cfa = finder.found.ra = finder.found.fp = 0;
+	while (!dash->stuck && dash->out != dash->full && enter_module(dash)) {
+		const unspool_addr *before = dash->out;
 
-	if (has_only_frame_pointers(cursor->space, cursor->module))
-		count = follow_records(cursor, &at, pcs, room);
-	count += follow_heads(&finder, &at, pcs + count, room - count);
-
-	if (!cursor->end.why || room == 1)
-		cursor->module = caller_module(cursor, at.pc - 1);
-	if (count) {
-		cursor->regs.held &= UNSPOOL_GLOBAL;
-		set_column(&cursor->regs, COLUMN_PC, HOW_VALUE, at.pc);
-		set_column(&cursor->regs, COLUMN_SP, HOW_VALUE, at.sp);
+		if (undeclared && !has_tables(dash->cursor->module))
+			run_records(dash);
+		else if (undeclared && !lessons)
+			run_mapped(dash);
+		if (dash->out == before && learn(dash) && lessons)
+			lessons--;
+		if (dash->cache && !dash->stuck)
+			run_cached(dash);
 	}
-	set_column(&cursor->regs, COLUMN_FP, HOW_VALUE, at.fp);
-	return count;
+}
+
+/* Hands the frame at which hurrying stopped over to the cursor. */
+static NOINLINE stop_t settle(struct dash *dash)
+{
+	struct unspool_cursor *cursor = dash->cursor;
+	const struct trail *at = &dash->at;
+
+	if (!enter_module(dash) && !arch_is_boundary(at->pc))
+		return ends_trace(cursor, at->pc, at->sp) ? UNSPOOL_STOP_COMPLETE
+							  : UNSPOOL_STOP_LOST_REGISTER;
+	cursor->shown = dash->stuck != 0;
+	set_column(&cursor->regs, COLUMN_PC, HOW_VALUE, at->pc);
+	set_column(&cursor->regs, COLUMN_SP, HOW_VALUE, at->sp);
+	set_column(&cursor->regs, COLUMN_FP, HOW_VALUE, at->fp);
+	return 0;
+}
+
+INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache,
+		      const struct trail *at, unspool_addr *pcs, size_t room)
+{
+	struct dash dash;
+
+	dash.at.pc = at->pc;
+	dash.at.sp = at->sp;
+	dash.at.fp = at->fp;
+	dash.out = pcs;
+	dash.full = pcs + room;
+	dash.top = trail_top(cursor);
+	dash.stuck = HEAD_NONE;
+	dash.cursor = cursor;
+	dash.cache = cache;
+	clear_regs(&cursor->regs); /* a head must not depend on the frame at hand */
+
+	if (cache)
+		run_cached(&dash);
+	if (!dash.stuck)
+		run_uncached(&dash);
+	if (dash.out == pcs)
+		cursor->end.why = UNSPOOL_STOP_LOST_REGISTER;
+	else
+		cursor->end.why = (uint8_t)(dash.stuck == HEAD_OUTERMOST ? UNSPOOL_STOP_COMPLETE
+									 : settle(&dash));
+	cursor->end.where = dash.out == pcs ? 0 : dash.out[-1];
+	return (size_t)(dash.out - pcs);
 }

@@ -81,8 +81,8 @@ static bool find_in_array(const struct unspool_stack_array *array, unspool_addr 
 	return true;
 }
 
-INTERNAL bool find_unlisted_stack(const struct unspool_space *space, unspool_addr address,
-				  struct unspool_stack *stack)
+INTERNAL SLOW_PATH bool find_unlisted_stack(const struct unspool_space *space, unspool_addr address,
+					    struct unspool_stack *stack)
 {
 	const struct unspool_stack_array *array = space->stack_arrays;
 

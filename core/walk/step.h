@@ -176,18 +176,26 @@ INTERNAL stop_t step(struct unspool_cursor *cursor);
 
 /* cursor.c */
 
+/* A cursor that is nowhere yet. */
+INLINE void reset_cursor(struct unspool_cursor *cursor, const struct unspool_space *space,
+			 const struct unspool_options *options)
+{
+	cursor->space = space;
+	cursor->options = options;
+	cursor->module = NULL;
+	cursor->end.where = 0;
+	cursor->end.why = UNSPOOL_STOP_NONE;
+	cursor->number = cursor->skipped = 0;
+	cursor->inserted = 0;
+	cursor->source = UNSPOOL_SOURCE_START;
+	cursor->switches = 0;
+	cursor->shown = false;
+	cursor->regs.held = 0;
+}
+
 #define FRAME_HIDDEN UNSPOOL_STOP_COUNT
 
 /* Moves on by one frame and describes it, unless options hide it or the walk ends. */
 INTERNAL stop_t offer_frame(struct unspool_cursor *cursor, struct unspool_frame *frame);
-
-/* quick.c */
-
-/*
- * Passes as many callers as have simple rules, up to @room, and stores their PCs. Returns their
- * number, and sets end.why if the last is outermost. All but SP and the frame pointer are lost.
- */
-INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache, unspool_addr *pcs,
-		      size_t room);
 
 #endif

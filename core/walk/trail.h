@@ -12,56 +12,62 @@ struct trail {
 	unspool_addr pc, sp, fp;
 };
 
-INLINE void move_trail(struct trail *to, const struct trail *from)
+/* False unless @regs are those of an ordinary frame, on a stack that can be read directly. */
+INLINE bool open_trail(const struct unspool_cursor *cursor, const struct unspool_regs *regs,
+		       struct trail *at)
 {
-	to->pc = from->pc;
-	to->sp = from->sp;
-	to->fp = from->fp;
-}
-
-/* False unless the cursor's frame is an ordinary one, whose stack can be read directly. */
-INLINE bool open_trail(const struct unspool_cursor *cursor, struct trail *at)
-{
-	const struct unspool_regs *regs = &cursor->regs;
 	unspool_addr fp;
 
 	if (!CAN_LOAD || cursor->space->read || regs->interrupted || regs->unsure ||
-	    !cursor->module || !has_column(regs, COLUMN_SP) || has_column(regs, COLUMN_STATUS) ||
-	    !gate_admits(&cursor->stack.range, cursor_sp(cursor)) ||
-	    !gate_column(cursor, regs, COLUMN_FP, &fp))
+	    column_how(regs, COLUMN_PC) != HOW_VALUE || column_how(regs, COLUMN_SP) != HOW_VALUE ||
+	    has_column(regs, COLUMN_STATUS) || !gate_column(cursor, regs, COLUMN_FP, &fp))
 		return false;
-	at->pc = cursor_pc(cursor);
-	at->sp = cursor_sp(cursor);
+	at->pc = regs->value[COLUMN_PC];
+	at->sp = regs->value[COLUMN_SP];
 	at->fp = fp;
-	return true;
+	return gate_admits(&cursor->stack.range, at->sp);
+}
+
+/* The end of the last whole word of the cursor's stack. */
+INLINE unspool_addr trail_top(const struct unspool_cursor *cursor)
+{
+	return cursor->stack.range.end & ~(WORD_SIZE - 1);
 }
 
 /*
- * The gate, for words between SP and the @top of its stack. A head may come from a damaged table,
- * so nothing about it is assumed. False leaves the frame to the general step.
+ * Moves @at to the caller, through a gate that admits the words between SP and @top. A head may
+ * come from a damaged table, so nothing about it is assumed. False leaves @at as it was.
  */
 INLINE bool step_head(const struct unspool_space *space, unspool_addr top, const struct head *head,
-		      const struct trail *at, struct trail *next)
+		      struct trail *at)
 {
-	unspool_addr base = at->sp, last = top - WORD_SIZE, ra_slot, fp_slot, saved_fp;
+	unspool_addr ra = (unspool_addr)head->ra, fp = (unspool_addr)head->fp;
+	unspool_addr cfa = (unspool_addr)head->cfa, room = top - at->sp, saved_fp;
 
 	if (RARELY(head->kind != HEAD_FROM_SP)) {
 		if (head->kind != HEAD_FROM_FP)
 			return false;
-		base = at->fp;
+		ra += at->fp - at->sp;
+		fp += at->fp - at->sp;
+		cfa += at->fp - at->sp;
 	}
-	ra_slot = offset_by(base, head->ra);
-	fp_slot = offset_by(base, head->fp);
-	next->sp = offset_by(base, head->cfa);
-	if (RARELY(ra_slot < at->sp) || RARELY(ra_slot > last) || RARELY(fp_slot < at->sp) ||
-	    RARELY(fp_slot > last) || RARELY((ra_slot | fp_slot) & (WORD_SIZE - 1)) ||
-	    RARELY(next->sp <= at->sp) || RARELY(next->sp > top))
+	if (RARELY((ra | fp | cfa) & (WORD_SIZE - 1)) || RARELY(cfa > room) || RARELY(ra >= cfa) ||
+	    RARELY(fp >= cfa))
 		return false;
 
-	next->pc = arch_code_address(space, gate_load(ra_slot));
-	saved_fp = gate_load(fp_slot);
-	next->fp = fp_slot == ra_slot ? at->fp : saved_fp;
+	at->pc = arch_code_address(space, gate_load(at->sp + ra));
+	saved_fp = gate_load(at->sp + fp);
+	at->fp = fp == ra ? at->fp : saved_fp;
+	at->sp += cfa;
 	return true;
 }
+
+/*
+ * quick.c: stores the PC of the frame @at, then those of its callers while their rules are simple,
+ * up to @room, and returns their number. Leaves the cursor on the last of them, or before the next,
+ * or ended; LOST_REGISTER asks for the walk to be made again in full.
+ */
+INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache,
+		      const struct trail *at, unspool_addr *pcs, size_t room);
 
 #endif

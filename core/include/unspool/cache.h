@@ -8,7 +8,7 @@
 struct unspool_space;
 
 #define UNSPOOL_CACHE_SETS 1024
-#define UNSPOOL_CACHE_WAYS 4
+#define UNSPOOL_CACHE_WAYS 8
 
 /*
  * Zeroed to start, and private. Give one to each CPU or thread: walks that share it may nest, as
