@@ -3,7 +3,7 @@
 #include "cache.h"
 #include "trail.h"
 
-struct array {
+struct pc_array {
 	unspool_addr *pcs;
 	size_t count, max;
 	struct unspool_cache *cache;
@@ -16,7 +16,8 @@ static bool alters_frames(const struct unspool_options *options)
 }
 
 /* Stores the frame @at and as many callers as can be hurried over. */
-static void hurry_into(struct unspool_cursor *cursor, const struct trail *at, struct array *array)
+static void hurry_into(struct unspool_cursor *cursor, const struct trail *at,
+		       struct pc_array *array)
 {
 	uint32_t max_frames = cursor->options ? cursor->options->max_frames : 0;
 	size_t max = max_frames && max_frames < array->max ? max_frames : array->max;
@@ -29,7 +30,7 @@ static void hurry_into(struct unspool_cursor *cursor, const struct trail *at, st
 /* Most walks begin and end here, and never need the rest of a cursor. */
 static bool start_hurried(struct unspool_cursor *cursor, const struct unspool_space *space,
 			  const struct unspool_regs *regs, const struct unspool_options *options,
-			  struct array *array)
+			  struct pc_array *array)
 {
 	struct trail at;
 
@@ -47,7 +48,7 @@ static bool start_hurried(struct unspool_cursor *cursor, const struct unspool_sp
 }
 
 /* From a frame that the cursor has just offered. */
-static void hurry_on(struct unspool_cursor *cursor, struct array *array)
+static void hurry_on(struct unspool_cursor *cursor, struct pc_array *array)
 {
 	struct trail at;
 	unspool_addr pc;
@@ -63,7 +64,8 @@ static void hurry_on(struct unspool_cursor *cursor, struct array *array)
 	}
 }
 
-static NOINLINE void collect(struct unspool_cursor *cursor, bool hurried, struct array *array)
+static NOINLINE void collect_pcs(struct unspool_cursor *cursor, bool hurried,
+				 struct pc_array *array)
 {
 	struct unspool_frame frame;
 
@@ -102,7 +104,7 @@ UNSPOOL_API FLATTEN size_t unspool_backtrace_from(const struct unspool_space *sp
 {
 	bool hurried = CONFIG_UNSPOOL_FAST && !space->insert_frame;
 	struct unspool_cursor cursor;
-	struct array array;
+	struct pc_array array;
 
 	array.pcs = pcs;
 	array.max = max;
@@ -112,7 +114,7 @@ UNSPOOL_API FLATTEN size_t unspool_backtrace_from(const struct unspool_space *sp
 		if (!hurried || !start_hurried(&cursor, space, regs, options, &array))
 			unspool_start(&cursor, space, regs, options);
 		if (!cursor.end.why)
-			collect(&cursor, hurried, &array);
+			collect_pcs(&cursor, hurried, &array);
 		if (!hurried || !may_lack_register(&cursor))
 			break;
 	}

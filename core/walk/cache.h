@@ -54,17 +54,15 @@ INLINE bool cache_find(const struct unspool_cache *cache, unspool_addr pc, struc
 	size_t slot = cache_home(pc);
 
 	if (RARELY(cache->pc[slot] != pc)) {
-		size_t last = slot + UNSPOOL_CACHE_WAYS - 1;
-
 		while (cache->pc[++slot] != pc)
-			if (slot == last)
+			if (slot == cache_home(pc) + UNSPOOL_CACHE_WAYS - 1)
 				return false;
 	}
 	head->ra = cache->ra[slot];
 	head->fp = cache->fp[slot];
-	head->cfa = (int16_t)(cache->cfa[slot] & ~KIND_BITS);
 	head->kind = cache->cfa[slot] & KIND_BITS;
-	return head->kind != HEAD_NONE;
+	head->cfa = (int16_t)(cache->cfa[slot] - head->kind);
+	return !RARELY(head->kind != HEAD_FROM_SP) || head->kind != HEAD_NONE;
 }
 
 INLINE void cache_keep(struct unspool_cache *cache, unspool_addr pc, const struct head *head)

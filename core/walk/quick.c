@@ -16,6 +16,7 @@ struct dash {
 	struct trail at; /* its PC is unchecked and not yet stored, unless @stuck */
 	unspool_addr *out, *full;
 	unspool_addr top;
+	bool astray;		       /* its PC is known not to be in code */
 	uint16_t stuck;		       /* the kind of the head that could not be followed */
 	struct unspool_cursor *cursor; /* its module is that of the latest PC not in the cache */
 	struct unspool_cache *cache;
@@ -29,8 +30,9 @@ struct dash {
  * The loop that the time goes into, built once for each way to @find a head in @where. Finding one
  * also shows that the PC is a return address into code.
  */
-ALWAYS_INLINE void run(struct dash *dash, bool (*find)(const void *, unspool_addr, struct head *),
-		       const void *where)
+ALWAYS_INLINE void dash_run(struct dash *dash,
+			    bool (*find)(const void *, unspool_addr, struct head *),
+			    const void *where)
 {
 	const struct unspool_space *space = dash->cursor->space;
 	struct trail at = { dash->at.pc, dash->at.sp, dash->at.fp };
@@ -57,21 +59,21 @@ static bool find_cached(const void *cache, unspool_addr pc, struct head *head)
 
 static NOINLINE FLATTEN void run_cached(struct dash *dash)
 {
-	run(dash, find_cached, dash->cache);
+	dash_run(dash, find_cached, dash->cache);
 }
 
 /* Code that has one head all through. */
-struct span {
+struct uniform_code {
 	unspool_addr first, length; /* its return addresses */
 	struct head head;
 };
 
-static bool find_in_span(const void *where, unspool_addr pc, struct head *head)
+static bool find_uniform(const void *where, unspool_addr pc, struct head *head)
 {
-	const struct span *span = where;
+	const struct uniform_code *code = where;
 
-	copy_head(head, &span->head);
-	return pc - span->first < span->length;
+	copy_head(head, &code->head);
+	return pc - code->first < code->length;
 }
 
 /* A module that has frame pointers and no tables. */
@@ -79,17 +81,17 @@ static NOINLINE FLATTEN void run_records(struct dash *dash)
 {
 	struct unspool_cursor *cursor = dash->cursor;
 	const struct unspool_range *text = &cursor->module->text;
-	struct span span;
+	struct uniform_code code;
 	struct rule rule;
 
-	span.first = text->start + 1;
-	span.length = text->end - text->start;
+	code.first = text->start + 1;
+	code.length = text->end - text->start;
 	clear_regs(&cursor->regs); /* as they are already, but now the head is a constant */
 	if (!cursor->module->frame_pointers || !frame_record_rule(cursor, &rule))
 		return;
-	head_of(&rule, &span.head);
-	if (span.head.kind)
-		run(dash, find_in_span, &span);
+	head_of(&rule, &code.head);
+	if (code.head.kind)
+		dash_run(dash, find_uniform, &code);
 }
 
 #if CONFIG_UNSPOOL_PACKED
@@ -110,7 +112,7 @@ static bool has_map(struct dash *dash)
 static NOINLINE FLATTEN void run_mapped(struct dash *dash)
 {
 	if (has_map(dash))
-		run(dash, find_mapped, &dash->map);
+		dash_run(dash, find_mapped, &dash->map);
 }
 
 static bool map_head(struct dash *dash, struct head *head)
@@ -133,7 +135,7 @@ static NOINLINE FLATTEN void source_head(const struct unspool_cursor *cursor, un
 }
 
 /* Takes one step from a PC in the cursor's module. Returns true if the map had its head. */
-static bool learn(struct dash *dash)
+static bool dash_learn(struct dash *dash)
 {
 	const struct unspool_space *space = dash->cursor->space;
 	unspool_addr pc = dash->at.pc;
@@ -168,21 +170,24 @@ static bool enter_module(struct dash *dash)
 static NOINLINE FLATTEN void run_uncached(struct dash *dash)
 {
 	const struct unspool_space *space = dash->cursor->space;
-	/* Declarations overrule tables, and only learn() looks at them. */
+	/* Declarations overrule tables, and only dash_learn() looks at them. */
 	bool undeclared = !(space->entry_count | space->sentinel_count | space->stub_count);
 	unsigned lessons = dash->cache ? MAX_MAP_LESSONS : 0;
 
 #if CONFIG_UNSPOOL_PACKED
 	dash->mapped = NULL;
 #endif
-	while (!dash->stuck && dash->out != dash->full && enter_module(dash)) {
+	while (!dash->stuck && dash->out != dash->full) {
 		const unspool_addr *before = dash->out;
 
+		dash->astray = !enter_module(dash);
+		if (dash->astray)
+			break;
 		if (undeclared && !has_tables(dash->cursor->module))
 			run_records(dash);
 		else if (undeclared && !lessons)
 			run_mapped(dash);
-		if (dash->out == before && learn(dash) && lessons)
+		if (dash->out == before && dash_learn(dash) && lessons)
 			lessons--;
 		if (dash->cache && !dash->stuck)
 			run_cached(dash);
@@ -190,12 +195,12 @@ static NOINLINE FLATTEN void run_uncached(struct dash *dash)
 }
 
 /* Hands the frame at which hurrying stopped over to the cursor. */
-static NOINLINE stop_t settle(struct dash *dash)
+static NOINLINE stop_t dash_settle(struct dash *dash)
 {
 	struct unspool_cursor *cursor = dash->cursor;
 	const struct trail *at = &dash->at;
 
-	if (!enter_module(dash) && !arch_is_boundary(at->pc))
+	if ((dash->astray || !enter_module(dash)) && !arch_is_boundary(at->pc))
 		return ends_trace(cursor, at->pc, at->sp) ? UNSPOOL_STOP_COMPLETE
 							  : UNSPOOL_STOP_LOST_REGISTER;
 	cursor->shown = dash->stuck != 0;
@@ -216,6 +221,7 @@ INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache
 	dash.out = pcs;
 	dash.full = pcs + room;
 	dash.top = trail_top(cursor);
+	dash.astray = false;
 	dash.stuck = HEAD_NONE;
 	dash.cursor = cursor;
 	dash.cache = cache;
@@ -229,7 +235,7 @@ INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache
 		cursor->end.why = UNSPOOL_STOP_LOST_REGISTER;
 	else
 		cursor->end.why = (uint8_t)(dash.stuck == HEAD_OUTERMOST ? UNSPOOL_STOP_COMPLETE
-									 : settle(&dash));
+									 : dash_settle(&dash));
 	cursor->end.where = dash.out == pcs ? 0 : dash.out[-1];
 	return (size_t)(dash.out - pcs);
 }

@@ -7,6 +7,9 @@
 #include "../base/head.h"
 #include "step.h"
 
+/* Bits of a distance that is not whole words, or is negative, or so large that a sum could wrap. */
+#define BAD_GAP (~((unspool_addr) - 1 >> 2) | (WORD_SIZE - 1))
+
 /* The registers that a head needs. */
 struct trail {
 	unspool_addr pc, sp, fp;
@@ -41,24 +44,27 @@ INLINE unspool_addr trail_top(const struct unspool_cursor *cursor)
 INLINE bool step_head(const struct unspool_space *space, unspool_addr top, const struct head *head,
 		      struct trail *at)
 {
-	unspool_addr ra = (unspool_addr)head->ra, fp = (unspool_addr)head->fp;
-	unspool_addr cfa = (unspool_addr)head->cfa, room = top - at->sp, saved_fp;
+	unspool_addr base = at->sp, ra, fp, cfa, gaps, saved_fp;
 
 	if (RARELY(head->kind != HEAD_FROM_SP)) {
 		if (head->kind != HEAD_FROM_FP)
 			return false;
-		ra += at->fp - at->sp;
-		fp += at->fp - at->sp;
-		cfa += at->fp - at->sp;
+		base = at->fp;
 	}
-	if (RARELY((ra | fp | cfa) & (WORD_SIZE - 1)) || RARELY(cfa > room) || RARELY(ra >= cfa) ||
-	    RARELY(fp >= cfa))
+	ra = offset_by(base, head->ra);
+	fp = offset_by(base, head->fp);
+	cfa = offset_by(base, head->cfa);
+
+	/* In order: SP, the two slots, the CFA, the top. One test covers every gap between them. */
+	gaps = (ra - at->sp) | (fp - at->sp) | (cfa - WORD_SIZE - ra) | (cfa - WORD_SIZE - fp) |
+	       (top - cfa);
+	if (RARELY(gaps & BAD_GAP))
 		return false;
 
-	at->pc = arch_code_address(space, gate_load(at->sp + ra));
-	saved_fp = gate_load(at->sp + fp);
+	at->pc = arch_code_address(space, gate_load(ra));
+	saved_fp = gate_load(fp);
 	at->fp = fp == ra ? at->fp : saved_fp;
-	at->sp += cfa;
+	at->sp = cfa;
 	return true;
 }
 
