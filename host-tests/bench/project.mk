@@ -55,6 +55,7 @@ bench: test-packages ## time unspool beside libgcc, libunwind and LLVM libunwind
 	$(Q)$(call bench_run,$(BENCH_SMALL)-fp,$(BENCH_GENERATED) --frame-pointers)
 	$(Q)$(call bench_run,$(BENCH_LARGE)-fp,$(BENCH_GENERATED) --frame-pointers)
 
+HOST_TESTS += test-bench
 test-bench: $(call bench_needs,$(BENCH_SMALL))
 	$(Q)$(call bench_run,$(BENCH_SMALL),$(BENCH_QUICK))
 
