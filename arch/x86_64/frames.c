@@ -28,15 +28,15 @@ INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
 	return status & SELECTOR_PRIVILEGE ? UNSPOOL_STOP_USER_MODE : 0;
 }
 
+/* Any saved register may point just above a return address, so this asks for more than that. */
 static bool is_true_cfa(const struct unspool_cursor *cursor, unspool_addr fp, unspool_addr cfa)
 {
-	enum {
-		MAX_ALIGNMENT = 4096
-	};
-	unspool_addr original, copy;
+	unspool_addr aligned = fp + 16, alignment = aligned & -aligned, original, copy, callers_fp;
 
-	return cfa - (fp + 24) <= MAX_ALIGNMENT && gate_word(cursor, cfa - 8, &original) &&
-	       gate_word(cursor, fp + 8, &copy) && copy == original;
+	return cfa % 16 == 0 && cfa - 8 - aligned < alignment &&
+	       gate_word(cursor, fp, &callers_fp) && (callers_fp >= cfa || callers_fp < fp) &&
+	       gate_word(cursor, cfa - 8, &original) && gate_word(cursor, fp + 8, &copy) &&
+	       copy == original;
 }
 
 /*
