@@ -157,15 +157,13 @@ static void check_line(void *context, const char *text, size_t size)
 			broken("the output is not text");
 }
 
-static void check_other_forms(void)
+static void check_array(struct unspool_cache *cache)
 {
-	static const struct unspool_writer writer = { check_line, NULL };
 	struct unspool_options options = t.options;
 	unspool_addr pcs[TARGET_MAX_FRAMES];
 	size_t sure = 0;
 
-	if (unspool_print(&writer, &t.space, &t.regs, &options).why != t.end.why)
-		broken("the printed form ends otherwise");
+	options.cache = cache;
 	while (sure < t.count && t.frames[sure].sure)
 		sure++;
 	options.regs = &t.regs;
@@ -174,6 +172,18 @@ static void check_other_forms(void)
 	for (size_t i = 0; i < sure; i++)
 		if (pcs[i] != t.frames[i].pc)
 			broken("the array has other frames");
+}
+
+static void check_other_forms(void)
+{
+	static const struct unspool_writer writer = { check_line, NULL };
+	static struct unspool_cache cache;
+
+	if (unspool_print(&writer, &t.space, &t.regs, &t.options).why != t.end.why)
+		broken("the printed form ends otherwise");
+	check_array(NULL);
+	check_array(&cache); /* which this fills */
+	check_array(&cache);
 }
 
 size_t checked_walk(bool all_forms)

@@ -22,7 +22,8 @@ $(call library,build/freestanding/$1-$2-$3,$1,$($1.$2),-$3 -g0 $(freestanding.$2
 .PHONY: test-freestanding-$1-$2-$3
 test-freestanding-all: test-freestanding-$1-$2-$3
 test-freestanding-$1-$2-$3: build/freestanding/$1-$2-$3/libunspool.a
-	$(Q)$(FREESTANDING_CHECK) $($1.arch) $$(<D)/lib/arch/$($1.arch)/core.c.o $$<
+	$(Q)CPU=$(patsubst -mcpu=%,%,$(filter -mcpu=%,$($1.cflags))) \
+		$(FREESTANDING_CHECK) $($1.arch) $$(<D)/lib/arch/$($1.arch)/core.c.o $$<
 endef
 
 $(foreach b,$(BOARDS) rv32i,$(foreach c,$(COMPILERS),$(foreach o,O0 O1 O2 O3 Os, \

@@ -12,6 +12,7 @@
 #include <unspool/posix.h>
 
 #include "support/test.h"
+#include "packed.h"
 #include "workload.h"
 
 #define EFLAGS_TF   0x100
@@ -106,8 +107,10 @@ static bool cursor_is_right(const struct unspool_regs *regs)
 /* From inside the handler, so through the signal frame. */
 static bool array_is_right(void)
 {
+	static struct unspool_cache cache;
+	struct unspool_options options = { .cache = tally.steps % 16 ? &cache : NULL };
 	unspool_addr pcs[2 * MAX_DEPTH];
-	size_t count = unspool_backtrace(space, pcs, ARRAY_SIZE(pcs), NULL, NULL), at = 0;
+	size_t count = unspool_backtrace(space, pcs, ARRAY_SIZE(pcs), &options, NULL), at = 0;
 
 	while (at < count && pcs[at] != pc)
 		at++;
@@ -297,5 +300,7 @@ int main(int argc, char **argv)
 	space = unspool_process_scan(&process);
 	if (!space || space->module_count > MAX_MODULES || sigaction(SIGTRAP, &action, NULL))
 		return 1;
+	if (getenv("PACK"))
+		space = packed_space(space, getenv("PACK"));
 	return run_all_tests(argc, argv, NULL);
 }

@@ -20,6 +20,8 @@ endef
 $(eval $(call size_configuration,x86_64-dwarf,pc,DWARF EXPRESSIONS,$(WALK_CALLS)))
 $(eval $(call size_configuration,x86_64-default,pc,,$(WALK_CALLS)))
 $(eval $(call size_configuration,cortex-m4-exidx,mps2-an386,EHABI,$(WALK_CALLS)))
+$(eval $(call size_configuration,cortex-m4-packed,mps2-an386,PACKED,$(WALK_CALLS)))
+$(eval $(call size_configuration,cortex-m4-panic,mps2-an386,PACKED NAMES,$(PANIC_CALLS)))
 
 SIZE_FIGURES := $(SIZES:%=build/size/%/figures)
 
