@@ -30,9 +30,10 @@ static void spread_proof(const struct program *program)
 	while (pending->len) {
 		const struct function *function =
 			g_ptr_array_steal_index(pending, pending->len - 1);
-		enum proof proof =
-			function->proof >= PROOF_RETURNS ? PROOF_CALLED : function->proof;
+		enum proof proof = function->proof;
 
+		if (proof == PROOF_RETURNS)
+			proof = PROOF_CALLED;
 		if (!function->tail_callees || !function->claims)
 			continue;
 		for (unsigned i = 0; i < function->tail_callees->len; i++) {
@@ -86,26 +87,27 @@ static enum proof rank(const struct program *program, const struct claim *claim,
 	return function->proof;
 }
 
-/* The best of the claims on @address, or NULL if two equally good ones differ. */
-static const struct claim *settle(const struct program *program, GPtrArray *rivals,
-				  uint64_t address)
+/* Finds the best of the claims on @address. Returns false if two equally good ones differ. */
+static bool settle(const struct program *program, GPtrArray *rivals, uint64_t address,
+		   struct claim *best)
 {
-	const struct claim *best = rivals->pdata[0];
 	enum proof top = PROOF_NONE;
-	bool tied = false;
 
+	*best = *(struct claim *)rivals->pdata[0];
 	for (unsigned i = 0; rivals->len > 1 && i < rivals->len; i++) {
 		const struct claim *claim = rivals->pdata[i];
 		enum proof proof = rank(program, claim, address);
 
 		if (proof > top) {
-			best = claim;
+			*best = *claim;
 			top = proof;
-			tied = false;
+		} else if (proof == top && claim->rule != best->rule) {
+			best->rule = best->shared =
+				claim->shared == best->shared ? best->shared : NULL;
+			best->differs = true;
 		}
-		tied |= proof == top && claim->rule != best->rule;
 	}
-	return tied ? NULL : best;
+	return best->rule;
 }
 
 /* From sorted claims that may overlap, makes ones that do not. */
@@ -118,7 +120,7 @@ static GArray *settle_all(const struct program *program, GArray *claims)
 	unsigned next = 0;
 
 	while (next < claims->len || rivals->len) {
-		const struct claim *best;
+		struct claim best;
 		uint64_t end;
 
 		if (!rivals->len)
@@ -128,12 +130,10 @@ static GArray *settle_all(const struct program *program, GArray *claims)
 		end = next < claims->len ? all[next].start : UINT64_MAX;
 		for (unsigned i = 0; i < rivals->len; i++)
 			end = MIN(end, ((struct claim *)rivals->pdata[i])->end);
-		best = settle(program, rivals, address);
-		if (best) {
-			struct claim part = { address, end, best->rule, best->differs,
-					      best->function };
-
-			g_array_append_val(settled, part);
+		if (settle(program, rivals, address, &best)) {
+			best.start = address;
+			best.end = end;
+			g_array_append_val(settled, best);
 		}
 		address = end;
 		for (unsigned i = rivals->len; i--;)

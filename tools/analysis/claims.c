@@ -3,6 +3,8 @@
  */
 #include "trace.h"
 
+#define MAX_EXIT 8 /* bytes of code that a fragment takes to leave */
+
 struct claimant {
 	struct trace *trace;
 	struct row stated; /* the row of the last instruction, or the gap around it */
@@ -40,51 +42,53 @@ static const struct unwind_rule *confirm(struct claimant *claimant,
 	return stated == claimant->last_confirmed ? claimant->last_proven : stated;
 }
 
-static void add_claim(struct function *function, const struct insn *insn,
-		      const struct unwind_rule *rule, bool differs)
+static void add_claim(GArray *claims, const struct claim *claim)
 {
-	GArray *claims = function->claims;
-	struct claim claim = { insn->address, insn->address + insn->length, rule, differs,
-			       function };
 	struct claim *last =
 		claims->len ? &g_array_index(claims, struct claim, claims->len - 1) : NULL;
 
-	if (last && last->end == claim.start && last->rule == rule && last->differs == differs)
-		last->end = claim.end;
+	if (last && last->end == claim->start && last->rule == claim->rule &&
+	    last->shared == claim->shared && last->differs == claim->differs)
+		last->end = claim->end;
 	else
-		g_array_append_val(claims, claim);
+		g_array_append_val(claims, *claim);
 }
 
 /*
  * By its last instructions, a fragment has moved its caller's SP, or chosen where the caller goes
  * on. What is left is a jump, so the caller is best shown as interrupted at its destination.
  */
-static bool resumes_caller(struct trace *trace, const struct insn *insn, const struct state *state,
-			   struct unwind_rule *rule)
+static const struct unwind_rule *resumption(struct trace *trace, const struct insn *insn,
+					    const struct state *state)
 {
 	const struct program *program = trace->program;
 	unsigned link = trace->function->link;
-	struct state end;
+	struct unwind_rule rule = { .cfa_column = program->sp,
+				    .return_column = link,
+				    .trap = true };
 	struct insn next = *insn;
+	struct state end;
 
-	if (trace->function->manner != MANNER_FRAGMENT || link == REG_ZERO ||
-	    !trace->outcome.last_exit)
-		return false;
+	if (link == REG_ZERO || !trace->outcome.last_exit ||
+	    trace->outcome.last_exit - insn->address > MAX_EXIT)
+		return NULL;
 	state_copy(&end, state);
 	end.regs[link] = entry_value(link);
-	for (; next.flow == FLOW_NEXT;
-	     program_decode(program, &trace->region, next.address + next.length, false, &next))
+	for (;;) {
 		state_execute(program, &end, &next);
-	if (next.address != trace->outcome.last_exit || next.via != link ||
-	    !is_entry_value(&end.regs[link], link) || !is_by_cfa(program, &end.regs[program->sp]))
-		return false;
-	*rule = (struct unwind_rule){
-		.cfa_column = program->sp,
-		.cfa_offset = end.regs[program->sp].offset - state->regs[program->sp].offset,
-		.return_column = link,
-		.trap = true,
-	};
-	return true;
+		if (next.flow != FLOW_NEXT)
+			break;
+		program_decode(program, &trace->region, next.address + next.length, false, &next);
+	}
+	if (next.address != trace->outcome.last_exit ||
+	    !is_entry_value(&end.regs[next.via], link) ||
+	    !is_by_cfa(program, &end.regs[program->sp]) ||
+	    !is_by_cfa(program, &state->regs[program->sp]) ||
+	    (program->preserved & ~state_unchanged(program, state)) ||
+	    (end.regs[program->sp].offset && next.address != insn->address))
+		return NULL;
+	rule.cfa_offset = end.regs[program->sp].offset - state->regs[program->sp].offset;
+	return intern(trace, &rule);
 }
 
 /* A caller that keeps its return address in a scratch register needs the callee to say so. */
@@ -111,21 +115,26 @@ static void claim_instruction(void *context, const struct insn *insn, const stru
 {
 	struct claimant *claimant = context;
 	struct trace *trace = claimant->trace;
-	const struct unwind_rule *stated = stated_at(claimant, insn->address), *claimed;
+	const struct unwind_rule *stated = stated_at(claimant, insn->address);
+	struct claim claim = { insn->address, insn->address + insn->length,
+			       .function = trace->function };
 	struct unwind_rule rule;
 	enum verdict verdict = judge(trace, state, lost, stated, &rule);
 
 	if (trace->function->untouched)
 		trace->function->untouched &= state_unchanged(trace->program, state) & ~lost;
-	if (verdict == VERDICT_NONE && !stated && resumes_caller(trace, insn, state, &rule))
-		verdict = VERDICT_FALSE;
+	if (trace->function->manner == MANNER_FRAGMENT)
+		claim.shared = resumption(trace, insn, state);
+	claim.differs = verdict != VERDICT_TRUE;
 	if (verdict == VERDICT_NONE)
+		claim.rule = claim.shared;
+	else
+		claim.rule = claim.differs ? intern(trace, &rule) : confirm(claimant, stated);
+	if (!claim.rule)
 		return;
-	claimed = verdict == VERDICT_TRUE ? confirm(claimant, stated)
-					  : intern(claimant->trace, &rule);
-	add_claim(trace->function, insn, claimed, verdict == VERDICT_FALSE);
+	add_claim(trace->function->claims, &claim);
 	if (insn->flow == FLOW_CALL)
-		note_needs(trace, insn, state, claimed);
+		note_needs(trace, insn, state, claim.rule);
 }
 
 void make_claims(struct trace *trace)

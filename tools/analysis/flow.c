@@ -88,7 +88,8 @@ static bool may_meet(struct trace *trace, const struct block *from, const struct
 		trace->must_restart |= !state->pause;
 		return false;
 	}
-	if (from != block && !agree_on(program, &block->state, state, program->fp)) {
+	if (from != block && !block->loops &&
+	    !agree_on(program, &block->state, state, program->fp)) {
 		trace->outcome.conflict = true;
 		return false;
 	}
@@ -100,6 +101,7 @@ void trace_arrive(struct trace *trace, const struct block *from, uint64_t addres
 		  const struct state *state)
 {
 	struct block *block = trace->parent ? trace_block(trace->parent, address) : NULL;
+	bool loops = false;
 
 	if (block) {
 		join_parent(trace, block, address, state);
@@ -113,11 +115,13 @@ void trace_arrive(struct trace *trace, const struct block *from, uint64_t addres
 		return;
 	}
 	if (block && address < block->end) { /* it splits in two */
+		loops = block == from;
 		block->end = address;
 		enqueue(trace, block);
 	}
 	block = g_malloc(offsetof(struct block, state) + state_size(state));
 	block->start = block->end = address;
+	block->loops = loops;
 	state_copy(&block->state, state);
 	g_tree_insert(trace->blocks, block, block);
 	enqueue(trace, block);

@@ -18,7 +18,7 @@ void state_set(const struct program *program, struct state *state, unsigned reg,
 		return;
 	if (reg == program->sp && !is_on_stack(program, &value))
 		value = (struct value){ .kind = VALUE_FLOATING, .origin = address + 1 };
-	if (reg == state->compared)
+	if (reg == state->compared || (reg == state->against_reg && reg != REG_TEMP))
 		state->compared = REG_ZERO;
 	state->regs[reg] = value;
 }
@@ -101,6 +101,7 @@ void state_execute(const struct program *program, struct state *state, const str
 		} else if (op->kind == OP_COMPARE) {
 			state->compared = op->reg;
 			state->against = value;
+			state->against_reg = op->base < REG_TEMP ? op->base : REG_ZERO;
 		} else {
 			if (op->kind == OP_LOAD)
 				value = load(program, state, &value, op->size);
@@ -132,25 +133,45 @@ void state_call(const struct program *program, struct state *state, uint64_t los
 static void bound(const struct program *program, struct state *state, struct value *value,
 		  uint64_t count)
 {
-	if (!count || count > MAX_CASES || is_tracked(state, value) || is_on_stack(program, value))
+	if (!count || is_tracked(state, value) || is_on_stack(program, value))
 		return;
 	if (value->kind != VALUE_RANGE || value->shift || value->offset || value->count > count)
 		*value = (struct value){ .kind = VALUE_RANGE, .count = count };
 }
 
-void state_assume(const struct program *program, struct state *state, enum condition condition)
+static bool is_small(const struct value *value)
+{
+	return value->kind == VALUE_CONSTANT && (uint64_t)value->offset < MAX_CASES;
+}
+
+bool state_assume(const struct program *program, struct state *state, enum condition condition)
 {
 	struct value *left = &state->regs[state->compared];
 	const struct value *right = &state->against;
+	bool below = condition == IF_BELOW || condition == IF_NOT_ABOVE;
+	bool above = condition == IF_ABOVE || condition == IF_NOT_BELOW;
+	bool or_equal = condition == IF_NOT_ABOVE || condition == IF_NOT_BELOW;
+	bool two_registers = state->against_reg != REG_ZERO;
 
 	if (state->compared >= REG_TEMP)
-		return;
+		return true;
+
+	/* Either may be the index of a table, which must not be read out of its bounds. */
+	if (two_registers && is_small(left) && is_small(right) && (below || above))
+		return left->offset == right->offset ? or_equal
+						     : below == (left->offset < right->offset);
+	if (below && is_small(right))
+		bound(program, state, left, right->offset + or_equal);
+	else if (above && two_registers && is_small(left))
+		bound(program, state, &state->regs[state->against_reg], left->offset + or_equal);
+
 	/* A loop that probes the stack ends when SP meets a limit. */
 	if (condition == IF_EQUAL && state->compared == program->sp && is_on_stack(program, right))
 		*left = *right;
-	else if (right->kind == VALUE_CONSTANT &&
-		 (condition == IF_BELOW || condition == IF_NOT_ABOVE))
-		bound(program, state, left, (uint64_t)right->offset + (condition == IF_NOT_ABOVE));
+	else if (condition == IF_EQUAL && state->against_reg == program->sp &&
+		 is_on_stack(program, left))
+		state->regs[program->sp] = *left;
+	return true;
 }
 
 bool state_meet(const struct program *program, struct state *state, const struct state *other)
@@ -172,8 +193,9 @@ bool state_meet(const struct program *program, struct state *state, const struct
 		drop_slot(state, i);
 		changed = true;
 	}
-	if (state->compared != REG_ZERO && (state->compared != other->compared ||
-					    !value_equal(&state->against, &other->against))) {
+	if (state->compared != REG_ZERO &&
+	    (state->compared != other->compared || state->against_reg != other->against_reg ||
+	     !value_equal(&state->against, &other->against))) {
 		state->compared = REG_ZERO;
 		changed = true;
 	}

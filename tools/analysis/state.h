@@ -42,7 +42,8 @@ struct state {
 	uint64_t pause;	  /* a call that may not return, if nothing but padding has followed it */
 
 	/* The last comparison, while the flags still show it. REG_ZERO if there is none. */
-	unsigned compared;
+	unsigned compared,
+		against_reg; /* the second is REG_ZERO unless @against is in a register */
 	struct value against;
 
 	unsigned slot_count;
@@ -135,8 +136,8 @@ bool is_popped(const struct program *program, const struct state *state, const s
 /* What a callee does that destroys the registers in @lost. */
 void state_call(const struct program *program, struct state *state, uint64_t lost);
 
-/* Learns from the way that a branch went. */
-void state_assume(const struct program *program, struct state *state, enum condition condition);
+/* Learns from the way that a branch went. Returns false if it cannot have gone that way. */
+bool state_assume(const struct program *program, struct state *state, enum condition condition);
 
 /* Keeps only what @other agrees with. Returns whether anything changed. */
 bool state_meet(const struct program *program, struct state *state, const struct state *other);

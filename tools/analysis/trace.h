@@ -18,6 +18,7 @@
 /* Instructions that are entered only at the first. */
 struct block {
 	uint64_t start, end;
+	bool loops;	    /* it branches to its own start */
 	struct state state; /* only state_size() bytes of it */
 };
 
@@ -25,7 +26,8 @@ struct block {
 struct claim {
 	uint64_t start, end;
 	const struct unwind_rule *rule;
-	bool differs; /* from the CFI, if there is any */
+	const struct unwind_rule *shared; /* a lesser rule, for when traces differ; mostly NULL */
+	bool differs;			  /* from the CFI, if there is any */
 	const struct function *function;
 };
 

@@ -164,7 +164,7 @@ static void jump_to_unknown(struct trace *trace, const struct value *to, const s
 	if (trace->dispatches->len < MAX_DISPATCHES && !import)
 		g_ptr_array_add(trace->dispatches, g_memdup2(state, state_size(state)));
 	if (!is_as_on_entry(trace, state)) {
-		if (is_by_cfa(trace->program, &state->regs[trace->program->sp]))
+		if (sp_is(trace->program, state, 0))
 			outcome->last_exit = insn->address;
 		lose_sight(trace);
 	} else if (!import || to->origin == IMPORT_RETURNS) {
@@ -360,10 +360,11 @@ static void branch(struct trace *trace, const struct block *block, const struct 
 
 	trace->outcome.branches = true;
 	state_copy(&taken, state);
-	state_assume(trace->program, &taken, insn->condition);
-	jump_to(trace, block, program_address(trace->program, (int64_t)insn->target), &taken);
-	state_assume(trace->program, state, insn->condition ^ 1);
-	fall_through(trace, block, insn->address + insn->length, state);
+	if (state_assume(trace->program, &taken, insn->condition))
+		jump_to(trace, block, program_address(trace->program, (int64_t)insn->target),
+			&taken);
+	if (state_assume(trace->program, state, insn->condition ^ 1))
+		fall_through(trace, block, insn->address + insn->length, state);
 }
 
 static void trap_return(struct trace *trace, const struct state *state)

@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: MIT */
+#include "macros.h"
+
+.macro enter size=16
+	stp	x19, x30, [sp, #-\size]!
+.endm
+
+.macro leave size=16
+	ldp	x19, x30, [sp], #\size
+.endm
+
+	.text
+
+FUNCTION(halt)
+	b	halt
+END(halt)
+
+FUNCTION(leaf)
+	ret
+END(leaf)
+
+/* The data reads as "add sp, sp, #16" and "ret". */
+FUNCTION(data_in_code)
+	enter
+	ldr	x19, 1f
+	sub	sp, sp, x19
+	bl	leaf
+	b	2f
+	.balign	8
+1:	.quad	0x11000
+	.word	0x910043ff, 0xd65f03c0
+2:	mov	x1, #0x1000
+	movk	x1, #1, lsl #16
+	add	sp, sp, x1
+	leave
+	ret
+END(data_in_code)
+
+/* No case returns, so only reading the table can find them. */
+FUNCTION(jump_tables)
+	enter
+	cmp	w0, #2
+	b.hi	3f
+	adrp	x1, 0f
+	add	x1, x1, :lo12:0f
+	ldrb	w0, [x1, w0, uxtw]
+	adr	x1, 1f
+	add	x0, x1, w0, sxtb #2
+	br	x0
+1:	sub	sp, sp, #16
+	bl	halt
+2:	sub	sp, sp, #32
+	bl	halt
+3:	leave
+	ret
+END(jump_tables)
+	.section .rodata
+0:	.byte	0, (2b - 1b) / 4, (3b - 1b) / 4
+	.text
+
+FUNCTION(computed_goto)
+	enter
+	adr	x19, 1f
+	add	x19, x19, x0, lsl #2
+	br	x19
+1:	.rept	4
+	add	x0, x0, #1
+	.endr
+	bl	leaf
+	leave
+	ret
+END(computed_goto)
+
+FUNCTION(tail_calls)
+	cbz	x0, leaf
+	enter
+	bl	leaf
+	leave
+	b	never_returns
+END(tail_calls)
+
+FUNCTION(never_returns)
+	sub	sp, sp, #16
+	add	sp, sp, #16
+	b	halt
+END(never_returns)
+
+/* Nothing shows that the callee never returns, but the block after the call has another frame. */
+FUNCTION(noreturn_calls)
+	cbnz	x0, 2f
+	enter
+	ldr	x1, halt_pointer
+	blr	x1
+1:	ret
+2:	enter	32
+	bl	leaf
+	leave	32
+	b	1b
+END(noreturn_calls)
+
+FUNCTION(cold_parts)
+	enter
+	cbz	x0, cold_parts.cold
+	tbz	x0, #0, 2f
+1:	leave
+	ret
+END(cold_parts)
+
+FUNCTION(cold_parts.cold)
+	bl	leaf
+	b	1b
+2:	bl	halt
+END(cold_parts.cold)
+
+/* Outlined code is called with the return address in a scratch register. */
+FUNCTION(outlined_code)
+	mov	x9, x30
+	bl	outlined_middle
+	mov	x30, x9
+	enter
+	b	outlined_tail
+END(outlined_code)
+
+FUNCTION(outlined_middle)
+	add	x1, x0, #1
+	ret
+END(outlined_middle)
+
+FUNCTION(outlined_tail)
+	leave
+	ret
+END(outlined_tail)
+
+FUNCTION(variable_frames)
+	stp	x29, x30, [sp, #-16]!
+	mov	x29, sp
+	sub	sp, sp, x0, lsl #4
+	bl	leaf
+	mov	sp, x29
+	ldp	x29, x30, [sp], #16
+	ret
+END(variable_frames)
+
+FUNCTION(veneers)
+	enter
+	bl	far_away
+	leave
+	ret
+END(veneers)
+
+FUNCTION(context_switch)
+	enter
+	ldr	x1, [x0]
+	mov	sp, x1
+unproven_on_another_stack:
+	leave
+	ret
+END(context_switch)
+
+FUNCTION(switches)
+	enter
+	bl	context_switch
+	leave
+	ret
+END(switches)
+
+unproven_in_the_middle:
+	leave
+	ret
+
+FUNCTION(unproven_without_a_caller)
+	bl	halt
+END(unproven_without_a_caller)
+
+FUNCTION(unproven_trap_entry)
+	enter
+	bl	leaf
+	leave
+	eret
+END(unproven_trap_entry)
+
+CFI(wrong_epilogue)
+	enter
+	.cfi_def_cfa_offset 16
+	.cfi_offset x30, -8
+	mov	x19, x0
+false_register:
+	bl	leaf
+	leave
+false_cfa:
+	ret
+END_CFI(wrong_epilogue)
+
+/* Saved but still live, then found by the frame pointer, then popped: all are true. */
+CFI(equivalent_rules)
+	stp	x29, x30, [sp, #-16]!
+	.cfi_def_cfa_offset 16
+	nop
+	.cfi_offset x29, -16
+	.cfi_offset x30, -8
+	mov	x29, sp
+	bl	leaf
+	nop
+	.cfi_def_cfa_register x29
+	ldp	x29, x30, [sp], #16
+	.cfi_def_cfa sp, 0
+	ret
+END_CFI(equivalent_rules)
+
+	.section .far, "ax"
+FUNCTION(far_away)
+	ret
+END(far_away)
+
+	.data
+	.balign	8
+halt_pointer:
+	.quad	halt

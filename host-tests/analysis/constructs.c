@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: MIT
+/* Each construct in code/, on each architecture that has it. */
+#include "machine.h"
+
+#define ARGUMENTS 4
+
+static const char *const all[] = { "thumb", "riscv32", "riscv64", "aarch64", "x86_64", NULL };
+
+#define ONLY(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+static char *faults_in(const struct subject *code, GArray *rows, const char *function,
+		       enum entry entry)
+{
+	GString *faults = g_string_new("");
+
+	for (unsigned argument = 0; argument < ARGUMENTS; argument++)
+		assert_true(step_through(code, rows, function, entry, argument, faults) > 0);
+	return g_string_free(faults, false);
+}
+
+static void assert_entry_unwinds(const char *name, const char *function, enum entry entry)
+{
+	const struct subject *code = subject(name);
+	g_autofree char *faults = faults_in(code, code->analysis->rows, function, entry);
+
+	if (*faults)
+		fail_msg("%s does not unwind at:\n%s", name, faults);
+}
+
+static void assert_unwinds(const char *const *names, const char *function)
+{
+	for (; *names; names++)
+		assert_entry_unwinds(*names, function, BY_CALL);
+}
+
+static const struct unwind_rule *rule_at(const char *name, const char *label)
+{
+	return rule_in(subject(name)->analysis->rows, address_of(subject(name), label));
+}
+
+TEST(data_in_code_is_not_run)
+{
+	assert_unwinds(all, "data_in_code");
+}
+
+TEST(jump_tables_are_read)
+{
+	assert_unwinds(all, "jump_tables");
+}
+
+TEST(thumb1_case_helpers_are_followed_to_their_cases)
+{
+	assert_unwinds(ONLY("thumb"), "case_helpers");
+}
+
+TEST(targets_of_a_computed_goto_are_proved_by_their_returns)
+{
+	assert_unwinds(all, "computed_goto");
+}
+
+TEST(it_blocks_may_call_and_return)
+{
+	assert_unwinds(ONLY("thumb"), "it_blocks");
+}
+
+TEST(an_sp_that_depends_on_a_condition_is_known_again_after_the_it_block)
+{
+	assert_int_equal(rule_at("thumb", "after_the_it_block")->cfa_offset, 16);
+}
+
+TEST(registers_are_followed_through_other_registers)
+{
+	assert_unwinds(ONLY("thumb"), "high_registers");
+}
+
+TEST(a_tail_call_proves_its_callee)
+{
+	assert_unwinds(all, "tail_calls");
+}
+
+TEST(a_noreturn_call_does_not_fall_into_the_next_block)
+{
+	assert_unwinds(all, "noreturn_calls");
+}
+
+TEST(a_cold_part_has_the_frame_of_its_parent)
+{
+	assert_unwinds(all, "cold_parts");
+}
+
+TEST(outlined_code_works_on_its_callers_frame)
+{
+	assert_unwinds(all, "outlined_code");
+}
+
+TEST(a_call_within_a_function_is_a_jump)
+{
+	assert_unwinds(ONLY("thumb"), "far_jump_by_call");
+	assert_unwinds(ONLY("x86_64"), "retpolines");
+}
+
+TEST(veneers_get_rules)
+{
+	assert_unwinds(ONLY("thumb", "aarch64"), "veneers");
+}
+
+TEST(save_and_restore_routines_build_their_callers_frames)
+{
+	assert_unwinds(ONLY("riscv32", "riscv64"), "saves_12");
+}
+
+TEST(a_callee_keeps_the_temporary_that_holds_its_callers_return_address)
+{
+	assert_unwinds(ONLY("riscv32", "riscv64"), "link_in_a_temporary");
+}
+
+TEST(frames_may_vary_in_size)
+{
+	assert_unwinds(all, "variable_frames");
+	assert_unwinds(ONLY("x86_64"), "realigned_frame");
+	assert_unwinds(ONLY("x86_64"), "probed_frame");
+}
+
+TEST(registers_may_be_saved_in_the_red_zone)
+{
+	assert_unwinds(ONLY("x86_64"), "red_zone");
+}
+
+TEST(nasm_stubs_that_end_in_iretq_get_trap_rules)
+{
+	assert_entry_unwinds("x86_64", "stub_without_code", BY_TRAP);
+	assert_entry_unwinds("x86_64", "stub_with_code", BY_TRAP_WITH_CODE);
+	assert_entry_unwinds("x86_64", "stub_that_drops_its_code", BY_TRAP_WITH_CODE);
+	assert_true(rule_at("x86_64", "stub_common")->trap);
+}
+
+TEST(a_handler_in_a_vector_table_is_called_by_the_hardware)
+{
+	assert_non_null(rule_at("thumb", "default_handler"));
+}
+
+TEST(a_return_address_that_was_dropped_is_lost_and_does_not_end_the_stack)
+{
+	const struct unwind_rule *rule = rule_at("thumb", "with_no_return_address");
+
+	assert_int_equal(rule->columns[rule->return_column].kind, PLACE_LOST);
+}
+
+TEST(a_context_switch_has_rules_until_it_switches)
+{
+	for (const char *const *name = all; *name; name++)
+		assert_non_null(rule_at(*name, "context_switch"));
+}
+
+TEST(what_cannot_be_proved_gets_no_rule)
+{
+	for (const char *const *name = all; *name; name++) {
+		const struct subject *code = subject(*name);
+		unsigned count = 0;
+
+		for_each_in(struct symbol, label, code->image->symbols) {
+			if (!g_str_has_prefix(label->name, "unproven_"))
+				continue;
+			if (rule_in(code->analysis->rows, label->start))
+				fail_msg("%s has a rule at %s", *name, label->name);
+			count++;
+		}
+		assert_in_range(count, 3, 9);
+	}
+}
+
+TEST(false_cfi_fails_until_it_is_repaired)
+{
+	for (const char *const *name = all; *name; name++) {
+		const struct subject *code = subject(*name);
+		g_autofree char *faults =
+			faults_in(code, code->cfi->rows, "wrong_epilogue", BY_CALL);
+
+		assert_contains(faults, "wrong_epilogue+");
+	}
+	assert_unwinds(all, "wrong_epilogue");
+}
+
+TEST(false_cfi_is_reported_where_it_begins_and_equivalent_rules_are_not)
+{
+	assert_unwinds(all, "equivalent_rules");
+	for (const char *const *name = all; *name; name++) {
+		const struct subject *code = subject(*name);
+		g_autoptr(GString) found = g_string_new(""), expected = g_string_new("");
+
+		for_each_in(struct symbol, label, code->image->symbols)
+			if (g_str_has_prefix(label->name, "false_"))
+				g_string_append(expected, spot(code->image, label->start));
+		for_each_in(struct finding, finding, code->analysis->findings)
+			if (finding->stated &&
+			    strncmp(spot(code->image, finding->start), "__", 2) != 0)
+				g_string_append(found, spot(code->image, finding->start));
+		assert_string_equal(found->str, expected->str);
+	}
+}
+
+TEST(rows_are_flagged_as_proven_where_a_walk_would_review_them)
+{
+	assert_true(rule_at("thumb", "equivalent_rules")->proven);
+	assert_true(rule_at("riscv32", "leaf")->proven);
+	assert_false(rule_at("x86_64", "equivalent_rules")->proven);
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/* A processor emulated by Unicorn, which is the truth that the analysis is held to. */
+#ifndef ANALYSIS_MACHINE_H
+#define ANALYSIS_MACHINE_H
+
+#include <unicorn/unicorn.h>
+
+#include "subject.h"
+
+struct machine {
+	uc_engine *engine;
+	const struct target *target;
+	unsigned registers; /* general ones, which go by their columns */
+	unsigned argument;  /* the column of the first */
+	bool thumb;
+};
+
+void machine_open(struct machine *machine, const struct target *target);
+void machine_map(struct machine *machine, uint64_t start, uint64_t end);
+
+uint64_t machine_get(const struct machine *machine, unsigned column);
+void machine_set(struct machine *machine, unsigned column, uint64_t value);
+uint64_t machine_load(const struct machine *machine, uint64_t address);
+
+/* Cuts a number down to the size of a register. */
+static inline uint64_t machine_word(const struct machine *machine, uint64_t value)
+{
+	return machine->target->address_size == 4 ? (uint32_t)value : value;
+}
+
+/* How stepping begins. */
+enum entry {
+	BY_CALL,
+	BY_TRAP,
+	BY_TRAP_WITH_CODE
+};
+
+/*
+ * Runs a function until it returns or reaches "halt". At every instruction it unwinds by @rows,
+ * and fails unless that leads back to the caller's PC, SP and preserved registers. Returns the
+ * number of instructions.
+ */
+unsigned step_through(const struct subject *subject, GArray *rows, const char *function,
+		      enum entry entry, uint64_t argument, GString *faults);
+
+#endif

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: MIT
+/* Stops an emulated function at every instruction, and unwinds it as the library would. */
+#include <dwarf.h>
+
+#include "machine.h"
+
+#define STACK_TOP  0x07100000
+#define STACK_SIZE 0x100000
+#define CALLER	   (STACK_TOP - STACK_SIZE) /* any address that is mapped */
+#define CALLER_SP  (STACK_TOP - 0x100)
+#define MAX_FRAMES 64
+#define MAX_STEPS  400000
+#define JUNK	   0xbad0bad0
+#define RED_ZONE   128
+
+struct stepper {
+	struct machine machine;
+	const struct image *image;
+	GArray *rows;
+	uint64_t halt, caller[MAX_COLUMNS], expected;
+	unsigned steps;
+	bool ended;
+	GString *faults;
+};
+
+struct frame {
+	uint64_t regs[MAX_COLUMNS];
+	bool interrupted;
+};
+
+/* A register plus a one-byte offset, and perhaps a load. */
+static uint64_t evaluate(const struct stepper *stepper, const struct frame *frame, int64_t number)
+{
+	size_t size;
+	const uint8_t *bytes = expression_bytes(number, &size);
+	uint64_t value =
+		frame->regs[(bytes[0] - DW_OP_breg0) % MAX_COLUMNS] + (int8_t)(bytes[1] << 1) / 2;
+
+	return size > 2 ? machine_load(&stepper->machine, value) : value;
+}
+
+static uint64_t recover(const struct stepper *stepper, const struct frame *frame,
+			const struct unwind_rule *rule, uint64_t cfa, unsigned column)
+{
+	const struct target *target = stepper->machine.target;
+	const struct place *place = &rule->columns[column];
+	uint64_t red_zone = target->return_column == target->pc_column ? RED_ZONE : 0;
+	uint64_t slot = cfa + place->value;
+
+	switch (place->kind) {
+	case PLACE_DEFAULT:
+		return rule->trap || target->preserved >> column & 1 ||
+				       column == rule->return_column ||
+				       column == target->return_column
+			       ? frame->regs[column]
+			       : JUNK;
+	case PLACE_REGISTER:
+		return frame->regs[place->value];
+	case PLACE_EXPRESSION:
+		slot = evaluate(stepper, frame, place->value);
+		/* fall through */
+	case PLACE_OFFSET:
+		if (slot + red_zone >= frame->regs[target->sp_column])
+			return machine_load(&stepper->machine, slot);
+		return frame->interrupted ? frame->regs[column] : JUNK;
+	default:
+		return JUNK;
+	}
+}
+
+static bool unwind_once(const struct stepper *stepper, struct frame *frame)
+{
+	const struct target *target = stepper->machine.target;
+	const struct unwind_rule *rule =
+		rule_in(stepper->rows, frame->regs[target->pc_column] - !frame->interrupted);
+	struct frame caller;
+	uint64_t cfa, pc;
+
+	if (!rule)
+		return false;
+	cfa = rule->cfa_by_expression ? evaluate(stepper, frame, rule->cfa_offset)
+				      : frame->regs[rule->cfa_column] + rule->cfa_offset;
+	for (unsigned column = 0; column < MAX_COLUMNS; column++)
+		caller.regs[column] = recover(stepper, frame, rule, cfa, column);
+	if (rule->columns[target->sp_column].kind == PLACE_DEFAULT)
+		caller.regs[target->sp_column] = cfa;
+	pc = caller.regs[rule->return_column] & ~(uint64_t)stepper->machine.thumb;
+	caller.regs[rule->return_column] = JUNK;
+	caller.regs[target->pc_column] = pc;
+	caller.interrupted = rule->trap;
+	*frame = caller;
+	return true;
+}
+
+static bool unwinds(const struct stepper *stepper, uint64_t pc)
+{
+	const struct machine *machine = &stepper->machine;
+	unsigned pc_column = machine->target->pc_column;
+	struct frame frame = { .interrupted = true };
+
+	for (unsigned column = 0; column < machine->registers; column++)
+		frame.regs[column] = machine_get(machine, column);
+	frame.regs[pc_column] = pc;
+	for (unsigned i = 0; frame.regs[pc_column] != CALLER; i++)
+		if (i == MAX_FRAMES || !unwind_once(stepper, &frame))
+			return false;
+	for (unsigned column = 0; column < machine->registers; column++)
+		if (stepper->expected >> column & 1 &&
+		    frame.regs[column] != stepper->caller[column])
+			return false;
+	return true;
+}
+
+static void at_instruction(uc_engine *engine, uint64_t pc, uint32_t size, void *context)
+{
+	struct stepper *stepper = context;
+	uint16_t opcode = 0;
+	static const uint16_t iretq = 0xcf48;
+
+	stepper->steps++;
+	if (!unwinds(stepper, pc) && stepper->faults->len < 1000)
+		g_string_append_printf(stepper->faults, "%s\n", spot(stepper->image, pc));
+	uc_mem_read(engine, pc, &opcode, size == sizeof(opcode) ? size : 0);
+	stepper->ended =
+		pc == stepper->halt || (opcode == iretq && stepper->machine.registers == 16);
+	if (stepper->ended)
+		uc_emu_stop(engine);
+}
+
+static void push(struct machine *machine, uint64_t value)
+{
+	uint64_t sp = machine_get(machine, machine->target->sp_column) - sizeof(value);
+
+	uc_mem_write(machine->engine, sp, &value, sizeof(value));
+	machine_set(machine, machine->target->sp_column, sp);
+}
+
+static void enter(struct stepper *stepper, enum entry entry, uint64_t argument)
+{
+	struct machine *machine = &stepper->machine;
+	const struct target *target = machine->target;
+
+	for (unsigned column = 0; column < machine->registers; column++)
+		machine_set(machine, column, 0x5a000000 + column * 0x10101);
+	machine_set(machine, target->sp_column, CALLER_SP);
+	machine_set(machine, machine->argument, argument);
+	for (unsigned column = 0; column < machine->registers; column++)
+		stepper->caller[column] = machine_get(machine, column);
+	stepper->expected = target->preserved | UINT64_C(1) << target->sp_column;
+if (entry != BY_CALL)
+stepper->expected |= UINT64_C(1) << machine->argument;
+
+	if (entry != BY_CALL) {
+		const uint64_t ss = 0x10, flags = 2, cs = 8;
+
+		push(machine, ss);
+		push(machine, CALLER_SP);
+		push(machine, flags);
+		push(machine, cs);
+	}
+	if (target->return_column == target->pc_column)
+		push(machine, CALLER);
+	else
+		machine_set(machine, target->return_column, CALLER | machine->thumb);
+	if (entry == BY_TRAP_WITH_CODE)
+		push(machine, 0);
+}
+
+unsigned step_through(const struct subject *subject, GArray *rows, const char *function,
+		      enum entry entry, uint64_t argument, GString *faults)
+{
+	struct stepper stepper = { .image = subject->image,
+				   .rows = rows,
+				   .faults = faults,
+				   .halt = address_of(subject, "halt") };
+	struct machine *machine = &stepper.machine;
+	uc_hook hook;
+	uc_err error;
+
+	machine_open(machine, subject->image->target);
+	machine_map(machine, CALLER, STACK_TOP);
+	for_each_in(struct image_section, section, subject->image->sections) {
+		machine_map(machine, section->start, section->end);
+		if (section->bytes)
+			uc_mem_write(machine->engine, section->start, section->bytes,
+				     section->end - section->start);
+	}
+	enter(&stepper, entry, argument);
+	uc_hook_add(machine->engine, &hook, UC_HOOK_CODE, at_instruction, &stepper, 1, 0);
+	error = uc_emu_start(machine->engine, address_of(subject, function) | machine->thumb,
+			     CALLER, 0, MAX_STEPS);
+	if (error || (!stepper.ended && machine_get(machine, machine->target->pc_column) != CALLER))
+		fail_msg("%s did not finish: %s at %s", function, uc_strerror(error),
+			 spot(subject->image, machine_get(machine, machine->target->pc_column)));
+	uc_close(machine->engine);
+	return stepper.steps;
+}
