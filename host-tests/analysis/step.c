@@ -28,15 +28,32 @@ struct frame {
 	bool interrupted;
 };
 
-/* A register plus a one-byte offset, and perhaps a load. */
+/* The few operations that repairs use. An offset has one byte. */
 static uint64_t evaluate(const struct stepper *stepper, const struct frame *frame, int64_t number)
 {
 	size_t size;
-	const uint8_t *bytes = expression_bytes(number, &size);
-	uint64_t value =
-		frame->regs[(bytes[0] - DW_OP_breg0) % MAX_COLUMNS] + (int8_t)(bytes[1] << 1) / 2;
+	const uint8_t *bytes = expression_bytes(number, &size), *end = bytes + size;
+	uint64_t top = 0, under = 0;
 
-	return size > 2 ? machine_load(&stepper->machine, value) : value;
+	while (bytes < end) {
+		unsigned opcode = *bytes++;
+
+		if (opcode == DW_OP_deref) {
+			top = machine_load(&stepper->machine, top);
+		} else if (opcode == DW_OP_plus || opcode == DW_OP_minus) {
+			top = machine_word(&stepper->machine,
+					   opcode == DW_OP_plus ? under + top : under - top);
+		} else {
+			assert_true(opcode == DW_OP_const1u ||
+				    (opcode >= DW_OP_breg0 && opcode <= DW_OP_breg31));
+			under = top;
+			top = opcode == DW_OP_const1u ? *bytes
+						      : frame->regs[opcode - DW_OP_breg0] +
+								(int8_t)(*bytes << 1) / 2;
+			bytes++;
+		}
+	}
+	return top;
 }
 
 static uint64_t recover(const struct stepper *stepper, const struct frame *frame,
@@ -147,8 +164,8 @@ static void enter(struct stepper *stepper, enum entry entry, uint64_t argument)
 	for (unsigned column = 0; column < machine->registers; column++)
 		stepper->caller[column] = machine_get(machine, column);
 	stepper->expected = target->preserved | UINT64_C(1) << target->sp_column;
-if (entry != BY_CALL)
-stepper->expected |= UINT64_C(1) << machine->argument;
+	if (entry != BY_CALL)
+		stepper->expected |= UINT64_C(1) << machine->argument;
 
 	if (entry != BY_CALL) {
 		const uint64_t ss = 0x10, flags = 2, cs = 8;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Goes through a finished trace, and records the rule of each instruction that has a provable one.
  */
+#include <dwarf.h>
+
 #include "trace.h"
 
 #define MAX_EXIT 8 /* bytes of code that a fragment takes to leave */
@@ -11,6 +13,11 @@ struct claimant {
 
 	/* Neighbours mostly have the same rule, and interning one is slow. */
 	const struct unwind_rule *last_confirmed, *last_proven;
+
+	/* In a fragment: the last instruction, and SP before it. */
+	uint64_t last_end;
+	struct op last_op;
+	int64_t last_sp;
 };
 
 static const struct unwind_rule *stated_at(struct claimant *claimant, uint64_t address)
@@ -55,8 +62,8 @@ static void add_claim(GArray *claims, const struct claim *claim)
 }
 
 /*
- * By its last instructions, a fragment has moved its caller's SP, or chosen where the caller goes
- * on. What is left is a jump, so the caller is best shown as interrupted at its destination.
+ * A helper for a switch puts the address of the case in the link register, and the return address
+ * is gone. All that is left is to jump, so its caller is shown as interrupted at the case.
  */
 static const struct unwind_rule *resumption(struct trace *trace, const struct insn *insn,
 					    const struct state *state)
@@ -82,13 +89,55 @@ static const struct unwind_rule *resumption(struct trace *trace, const struct in
 	}
 	if (next.address != trace->outcome.last_exit ||
 	    !is_entry_value(&end.regs[next.via], link) ||
-	    !is_by_cfa(program, &end.regs[program->sp]) ||
+	    !is_entry_value(&end.regs[program->sp], program->sp) ||
 	    !is_by_cfa(program, &state->regs[program->sp]) ||
-	    (program->preserved & ~state_unchanged(program, state)) ||
-	    (end.regs[program->sp].offset && next.address != insn->address))
+	    program->preserved & ~state_unchanged(program, state))
 		return NULL;
-	rule.cfa_offset = end.regs[program->sp].offset - state->regs[program->sp].offset;
+	rule.cfa_offset = -state->regs[program->sp].offset;
 	return intern(trace, &rule);
+}
+
+/*
+ * The entries of __riscv_save_N share "sub sp, sp, t1; jr t0", each with its own t1. At the jump,
+ * the one rule that suits them all undoes that.
+ */
+static const struct unwind_rule *undone(const struct claimant *claimant,
+					const struct unwind_rule *rule)
+{
+	const struct op *op = &claimant->last_op;
+	uint64_t size = -(uint64_t)claimant->last_sp;
+	uint8_t bytes[] = { DW_OP_breg0 + op->base,
+			    0,
+			    DW_OP_breg0 + op->index,
+			    0,
+			    op->kind == OP_SUBTRACT ? DW_OP_plus : DW_OP_minus,
+			    DW_OP_const1u,
+			    size,
+			    DW_OP_plus };
+	struct unwind_rule copy = *rule;
+
+	if ((op->kind != OP_SUBTRACT && op->kind != OP_SET) || op->imm ||
+	    op->reg != claimant->trace->program->sp || op->base != op->reg || op->shift ||
+	    op->index >= REG_TEMP || size > UINT8_MAX)
+		return NULL;
+	copy.cfa_by_expression = true;
+	copy.cfa_offset = expression_intern(bytes, sizeof(bytes));
+	return rule_intern(&copy);
+}
+
+static void claim_in_fragment(struct claimant *claimant, const struct insn *insn,
+			      const struct state *state, struct claim *claim)
+{
+	const struct program *program = claimant->trace->program;
+	const struct value *sp = &state->regs[program->sp];
+
+	if (!claim->rule)
+		claim->rule = resumption(claimant->trace, insn, state);
+	else if (insn->address == claimant->last_end)
+		claim->shared = undone(claimant, claim->rule);
+	claimant->last_end = insn->op_count == 1 && is_by_cfa(program, sp) ? claim->end : 0;
+	claimant->last_op = insn->op_count ? insn->ops[0] : (struct op){ 0 };
+	claimant->last_sp = sp->offset;
 }
 
 /* A caller that keeps its return address in a scratch register needs the callee to say so. */
@@ -123,13 +172,11 @@ static void claim_instruction(void *context, const struct insn *insn, const stru
 
 	if (trace->function->untouched)
 		trace->function->untouched &= state_unchanged(trace->program, state) & ~lost;
-	if (trace->function->manner == MANNER_FRAGMENT)
-		claim.shared = resumption(trace, insn, state);
 	claim.differs = verdict != VERDICT_TRUE;
-	if (verdict == VERDICT_NONE)
-		claim.rule = claim.shared;
-	else
+	if (verdict != VERDICT_NONE)
 		claim.rule = claim.differs ? intern(trace, &rule) : confirm(claimant, stated);
+	if (trace->function->manner == MANNER_FRAGMENT && (claim.rule || !stated))
+		claim_in_fragment(claimant, insn, state, &claim);
 	if (!claim.rule)
 		return;
 	add_claim(trace->function->claims, &claim);

@@ -358,7 +358,9 @@ enum verdict judge(const struct trace *trace, const struct state *state, uint64_
 	struct view view = view_of(trace, state, lost);
 	uint64_t wrong;
 
-	if (lacks_return_address(trace))
+	if (lacks_return_address(trace) ||
+	    (trace->outcome.switches &&
+	     !is_by_cfa(trace->program, &state->regs[trace->program->sp])))
 		return VERDICT_NONE;
 	if (!stated || (trace->trap && !is_deliberate(&view, stated) &&
 			stated->columns[stated->return_column].kind != PLACE_UNDEFINED))

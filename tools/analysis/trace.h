@@ -26,7 +26,7 @@ struct block {
 struct claim {
 	uint64_t start, end;
 	const struct unwind_rule *rule;
-	const struct unwind_rule *shared; /* a lesser rule, for when traces differ; mostly NULL */
+	const struct unwind_rule *shared; /* one that may suit other traces too; mostly NULL */
 	bool differs;			  /* from the CFI, if there is any */
 	const struct function *function;
 };
@@ -36,7 +36,8 @@ struct outcome {
 	bool returns;	 /* as a callee does */
 	bool may_return; /* perhaps by way of code that is out of sight */
 	bool joins;	 /* an orphan's path meets its parent's, with the same frame */
-	bool opaque;	 /* a path goes where it cannot be followed, as after a context switch */
+	bool opaque;	 /* a path goes where it cannot be followed */
+	bool switches;	 /* it leaves on a stack that is not its own */
 	bool unbalanced; /* it pops its caller's stack, or returns with its own still there */
 	bool conflict;	 /* two paths meet with different frames */
 	bool variable;	 /* they meet with different SPs, but the same frame pointer */

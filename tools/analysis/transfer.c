@@ -39,6 +39,16 @@ static void lose_sight(struct trace *trace)
 	trace->outcome.keeps &= trace->program->preserved;
 }
 
+/* With no hold on its own frame, code is resuming another context. */
+static void vanish(struct trace *trace, const struct state *state)
+{
+	const struct program *program = trace->program;
+
+	trace->outcome.switches |= !is_by_cfa(program, &state->regs[program->sp]) &&
+				   !is_by_cfa(program, &state->regs[program->fp]);
+	lose_sight(trace);
+}
+
 static void leave(struct trace *trace, const struct state *state, bool returns, uint64_t keeps)
 {
 	trace->outcome.returns |= returns;
@@ -166,7 +176,7 @@ static void jump_to_unknown(struct trace *trace, const struct value *to, const s
 	if (!is_as_on_entry(trace, state)) {
 		if (sp_is(trace->program, state, 0))
 			outcome->last_exit = insn->address;
-		lose_sight(trace);
+		vanish(trace, state);
 	} else if (!import || to->origin == IMPORT_RETURNS) {
 		/* Having called, it had a frame, and has taken that down as a callee would. */
 		leave(trace, state, import || (outcome->calls && !outcome->saves_temporaries),
@@ -187,7 +197,7 @@ static void jump(struct trace *trace, const struct block *block, const struct va
 		if (!jump_by_table(trace, block, to, state))
 			jump_to_unknown(trace, to, insn, state);
 	} else if (!is_by_cfa(program, sp)) {
-		lose_sight(trace);
+		vanish(trace, state);
 	} else if (sp->offset || trace->trap) {
 		trace->outcome.unbalanced = trace->outcome.may_return = true;
 		trace->outcome.last_exit = insn->address;
@@ -373,7 +383,7 @@ static void trap_return(struct trace *trace, const struct state *state)
 	struct outcome *outcome = &trace->outcome;
 
 	if (!is_by_cfa(trace->program, sp)) {
-		lose_sight(trace);
+		vanish(trace, state);
 		return;
 	}
 	outcome->conflict |= outcome->leaves_trap && outcome->trap_sp != sp->offset;

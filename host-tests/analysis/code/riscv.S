@@ -184,6 +184,8 @@ END(variable_frames)
 FUNCTION(context_switch)
 	STORE	ra, 0(a0)
 	STORE	sp, 8(a0)
+	mv	t0, sp
+	mv	t1, ra
 	LOAD	ra, 0(a1)
 	LOAD	sp, 8(a1)
 unproven_on_another_stack:

@@ -12,13 +12,13 @@ FUNCTION(leaf)
 	ret
 END(leaf)
 
-/* The data reads as "pop %rbx", "pop %rbp" and "ret". */
+/* The data reads as "ret", which suits the frame on entry, and as "pop %rbp". */
 CFI(data_in_code)
 	push	%rbx
 	.cfi_def_cfa_offset 16
 	.cfi_offset rbx, -16
 	jmp	1f
-	.byte	0x5b, 0xc3, 0x5d, 0xc3
+	.byte	0xc3, 0x5d, 0x5d, 0xc3
 1:	pop	%rbx
 	.cfi_def_cfa_offset 8
 	ret
