@@ -18,6 +18,8 @@ static struct unspool_bytes pack_file(const char *pack, const char *path)
 	close(mkstemp(name));
 	command_output("%s %s -o %s", pack, path, name);
 	file = open(name, O_RDONLY);
+	if (file < 0)
+		abort();
 	size = lseek(file, 0, SEEK_END);
 	start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
 	assert_ptr_not_equal(start, MAP_FAILED);
