@@ -55,13 +55,15 @@ trace_is() {
 	shift
 	sed -n '/^PANIC/,$p' "$log" >"$work/panic"
 	grep -q 'end: complete' "$work/panic" || fail "the trace is not complete"
-	found=$(sed -n 's/^  #[0-9]*  *\([0-9a-f]*\) .*/\1/p' "$work/panic" | {
+	"llvm-nm$LLVM" -S --radix=d "$elf" >"$work/symbols"
+	found=$(sed -n 's/^  #[0-9]*  *\([0-9a-f]*\).*/\1/p' "$work/panic" | {
 		back=0
 		while read -r pc; do
-			printf '0x%x\n' $((0x$pc - back))
+			awk -v at=$((0x$pc - back)) '$1 <= at && at < $1 + $2 { print $4 }' \
+				"$work/symbols"
 			back=1
 		done
-	} | "llvm-addr2line$LLVM" -f --no-inlines -e "$elf" | sed -n 'p;n' | xargs)
+	} | xargs)
 	[ "$found" = "$*" ] || fail "the frames are in: $found"
 }
 

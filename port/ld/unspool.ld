@@ -43,4 +43,12 @@
 	INCLUDE unspool-layout.ld
 }
 
+/* Given no region, a linker takes the first that will do, which is often RAM. */
+ASSERT(ABSOLUTE(ADDR(.unspool)) < ABSOLUTE(ADDR(.text)) + SIZEOF(.text) + 64M,
+	"unspool: its tables lie far from the code: with MEMORY regions, use unspool-flash.ld")
+
+ASSERT(ABSOLUTE(LOADADDR(.unspool)) - ABSOLUTE(ADDR(.unspool)) ==
+	ABSOLUTE(LOADADDR(.text)) - ABSOLUTE(ADDR(.text)),
+	"unspool: its tables are not loaded with the code: include the fragment before .data")
+
 INCLUDE unspool-asserts.ld
