@@ -17,7 +17,8 @@ UNSPOOL_USER_CFLAGS ?= $(CPPFLAGS) $(CFLAGS)
 
 unspool_flags = $(shell sed -n 's/^$1 //p' $(UNSPOOL_DIR)/port/flags.list)
 unspool_dropped := $(call unspool_flags,drop)
-unspool_cc = $(UNSPOOL_CC) $(filter-out $(unspool_dropped),$(UNSPOOL_USER_CFLAGS))
+unspool_first := $(call unspool_flags,first)
+unspool_cc = $(UNSPOOL_CC) $(unspool_first) $(filter-out $(unspool_dropped),$(UNSPOOL_USER_CFLAGS))
 
 unspool_macros := $(shell $(UNSPOOL_CC) $(filter -m% --target=%, \
 	$(subst -target ,--target=,$(UNSPOOL_USER_CFLAGS))) -dM -E -x c /dev/null)

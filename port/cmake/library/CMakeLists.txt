@@ -25,6 +25,8 @@ foreach(variable CMAKE_C_FLAGS ${configurations})
 	string(REPLACE " " "  " flags " ${${variable}} ")
 	string(REGEX REPLACE " ${dropped} " "" ${variable} "${flags}")
 endforeach()
+_unspool_read_flags(first first)
+string(PREPEND CMAKE_C_FLAGS "${first} ")
 
 if(USER)
 	set(options "$<TARGET_PROPERTY:${USER},COMPILE_OPTIONS>")
