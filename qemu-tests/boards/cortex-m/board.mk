@@ -11,7 +11,7 @@ define cortex_m_qemu
 $1.qemu := qemu-system-arm -M $1 -serial null -chardev stdio,id=console \
 	-semihosting-config enable=on,chardev=console -icount shift=10,sleep=off
 $1.dirs := $2 cortex-m
-$1.libs = $$(call arm_library,$1,$3) $$(call arm_library,$1,libgcc.a)
+$1.libs = $$(foreach l,libgcc.a $3 libgcc.a,$$(call arm_library,$1,$$l))
 $1.test_cflags := -fshort-enums
 $1.gcc.ldflags := --no-warn-rwx-segments
 $1.exidx.cflags := -funwind-tables
@@ -21,7 +21,7 @@ $1.exidx.ldflags := -Lqemu-tests/boards/cortex-m/exidx
 $1.min_sure := $4
 $1.exidx.min_sure := 50
 $1.packed.min_sure := 100
-$1.demo := gcc-Os-direct
+$1.demo := gcc-Os-packed
 $1.long_images := $(foreach c,$(COMPILERS),$c-O0-direct $c-O0-exidx-direct $c-Os-lto-direct \
 	$(foreach o,O2 Os,$(foreach t,direct exidx-direct asis packed,$c-$o-$t)))
 endef
@@ -32,4 +32,7 @@ $(eval $(call cortex_m_qemu,mps2-an386,mps2-an385,libc.a,99))
 $(eval $(call cortex_m_qemu,mps2-an505,mps2-an505,libc_nano.a,99))
 microbit.qemu += -global nrf51-soc.sram-size=32768
 
-mps2-an385.images := gcc-O2-direct
+microbit.images := gcc-Os-direct gcc-Os-packed
+mps2-an385.images := clang-O2-direct clang-O2-packed
+mps2-an386.images := gcc-O2-exidx-direct
+mps2-an505.images := gcc-Os-packed
