@@ -117,6 +117,10 @@ TEST(entries_that_leave_their_table_are_damage)
 	add_extab_entry(CODE(0x50), (uint32_t[]){ 0x1234 }, 1);
 	for (unsigned offset = 0x11; offset < 0x60; offset += 0x10)
 		assert_string_equal(rule_text(CODE(offset), false), DAMAGED);
+
+	add_entry(CODE(0x60), NO_FRAME);
+	t.module.exidx.start = (const char *)t.module.exidx.start + 2;
+	assert_string_equal(rule_text(CODE(0x61), false), DAMAGED);
 }
 
 TEST(the_table_alone_is_sure_of_an_interrupted_pc_only_without_a_frame)

@@ -6,7 +6,7 @@
 #define COLUMN_PSP UNSPOOL_GENERAL_REGS
 
 /* void unspool_capture_caller(struct unspool_regs *): the registers after it has returned. */
-unspool_function unspool_capture_caller
+UNSPOOL_THUMB_FUNCTION(unspool_capture_caller)
 	mov	r1, sp
 	str	r1, [r0, #REGS_VALUE(UNSPOOL_REG_SP)]
 	mrs	r1, psp
@@ -36,4 +36,4 @@ unspool_function unspool_capture_caller
 	.endr
 #endif
 	bx	lr
-unspool_end unspool_capture_caller
+UNSPOOL_THUMB_END(unspool_capture_caller)

@@ -4,8 +4,8 @@
 #include "native.h"
 
 /* MSP may be the very thing that is wrong, so nothing is pushed until it has been replaced. */
-unspool_function unspool_fault_entry
-	unspool_outermost
+UNSPOOL_THUMB_FUNCTION(unspool_fault_entry)
+	UNSPOOL_CFI_OUTERMOST
 	cpsid	i
 	mov	r0, sp
 	movs	r3, #0
@@ -37,7 +37,7 @@ unspool_function unspool_fault_entry
 #endif
 	mov	r0, sp
 	bl	unspool_fault
-unspool_end unspool_fault_entry
+UNSPOOL_THUMB_END(unspool_fault_entry)
 
 #if CONFIG_UNSPOOL_FAULT_STACK_SIZE
 	.section .bss.unspool_fault_stack, "aw", %nobits

@@ -4,7 +4,7 @@
 #define UNSPOOL_CORTEX_M_NATIVE_H
 
 #ifndef CONFIG_UNSPOOL_FAULT_STACK_SIZE
-#define CONFIG_UNSPOOL_FAULT_STACK_SIZE 2048
+#define CONFIG_UNSPOOL_FAULT_STACK_SIZE 3072
 #endif
 
 /* Armv6-M and Armv8-M Baseline have HardFault alone, and nothing to say why. */

@@ -9,7 +9,6 @@
  *	81 n  op op,  n more words		or 82
  *	personality,  n op op op,  n more	C++ and others; their own data follows
  */
-#include "../../base/reader.h"
 #include "../source.h"
 #include "pop.h"
 
@@ -49,10 +48,11 @@ static unsigned next_opcode(struct opcodes *ops)
 }
 
 /* The address that a 31-bit offset in the index points to. */
-static unspool_addr exidx_target(const struct unspool_module *module, const uint8_t *word)
+UNSPOOL_INLINE unspool_addr exidx_target(const struct unspool_module *module, const uint8_t *word)
 {
-	return bytes_address(&module->exidx, word) +
-	       (unspool_addr)((int32_t)(load_u32(word) << 1) >> 1);
+	typedef uint32_t __attribute__((__may_alias__)) any_word;
+	uint32_t offset = *(const any_word *)(const void *)word;
+	return bytes_address(&module->exidx, word) + (unspool_addr)((int32_t)(offset << 1) >> 1);
 }
 
 /* The last entry that starts at or before @pc. Entries have no length. */
@@ -173,11 +173,14 @@ static stop_t run_opcode(struct opcodes *ops, unsigned op, struct rule *rule)
 INTERNAL stop_t ehabi_rule(const struct unspool_module *module, unspool_addr pc, bool interrupted,
 			   struct rule *rule)
 {
-	const uint8_t *entry = exidx_find(module, pc);
+	const uint8_t *entry;
 	struct opcodes ops;
 	unsigned op;
 	stop_t stop;
 
+	if ((uintptr_t)module->exidx.start % 4)
+		return UNSPOOL_STOP_BAD_TABLE;
+	entry = exidx_find(module, pc);
 	if (!entry)
 		return UNSPOOL_STOP_NO_RULE;
 	rule_at_entry(rule, UNSPOOL_SOURCE_EXIDX);

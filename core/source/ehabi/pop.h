@@ -10,23 +10,22 @@
 
 INLINE void pop_columns(struct rule *rule, unspool_mask mask)
 {
+	unsigned column;
+
 	rule->caller.held |= mask;
-	for (unsigned column = 0; mask; column++, mask >>= 1) {
-		if (mask & 1) {
-			rule->caller.how[column] = HOW_OFFSET;
-			rule->caller.value[column] = rule->cfa_offset;
-			rule->cfa_offset += WORD_SIZE;
-		}
+	for_each_column(column, mask) {
+		rule->caller.how[column] = HOW_OFFSET;
+		rule->caller.value[column] = rule->cfa_offset;
+		rule->cfa_offset += WORD_SIZE;
 	}
 }
 
 INLINE void pop_finish(struct rule *rule)
 {
-	unspool_addr *value = rule->caller.value;
+	unsigned column;
 
-	for (unspool_mask mask = rule->caller.held; mask; value++, mask >>= 1)
-		if (mask & 1)
-			*value -= rule->cfa_offset;
+	for_each_column(column, rule->caller.held)
+		rule->caller.value[column] -= rule->cfa_offset;
 	if (has_column(&rule->caller, COLUMN_PC))
 		rule->return_column = COLUMN_PC;
 }

@@ -25,20 +25,20 @@ board_stacks:
 main_stack:
 	.space	MAIN_STACK_SIZE
 
-unspool_function reset
-	unspool_outermost
+UNSPOOL_THUMB_FUNCTION(reset)
+	UNSPOOL_CFI_OUTERMOST
 	bl	board_init
 	bl	kernel_main
-unspool_end reset
+UNSPOOL_THUMB_END(reset)
 
 /* A jump, so that the C function returns straight to EXC_RETURN. */
-unspool_function interrupt_entry
+UNSPOOL_THUMB_FUNCTION(interrupt_entry)
 	mov	r0, lr
 	mov	r1, sp
 	mrs	r2, psp
 	ldr	r3, =on_interrupt
 	bx	r3
-unspool_end interrupt_entry
+UNSPOOL_THUMB_END(interrupt_entry)
 
 /* Pushes the first eight words of a struct unspool_exception, whose other three are in r0-r2. */
 .macro push_exception
@@ -51,8 +51,8 @@ unspool_end interrupt_entry
 	push	{r4-r7}
 .endm
 
-unspool_function systick_entry
-	unspool_outermost
+UNSPOOL_THUMB_FUNCTION(systick_entry)
+	UNSPOOL_CFI_OUTERMOST
 	ldr	r0, =0xe000e010		/* SYST_CSR */
 	movs	r1, #0
 	str	r1, [r0]
@@ -81,11 +81,11 @@ unspool_function systick_entry
 	str	r0, [r1, #8]
 	str	r2, [r1]
 	bx	lr
-unspool_end systick_entry
+UNSPOOL_THUMB_END(systick_entry)
 
 /* svc, with the arguments of board_switch(). A sleeping task's SP points to what this pushes. */
-unspool_function switch_entry
-	unspool_outermost
+UNSPOOL_THUMB_FUNCTION(switch_entry)
+	UNSPOOL_CFI_OUTERMOST
 	mov	r12, sp
 	mov	r2, lr
 	lsls	r2, #29			/* SPSEL */
@@ -124,4 +124,4 @@ unspool_function switch_entry
 	msr	psp, r3
 	mov	sp, r12
 3:	bx	r2
-unspool_end switch_entry
+UNSPOOL_THUMB_END(switch_entry)

@@ -13,3 +13,19 @@ test-mps2-an386-libgcc: $(exidx_image)/libgcc.elf $(exidx_image)/kernel.elf
 	$(Q)qemu-tests/run $< $(mps2-an386.qemu) | tee $<.log | grep '^same frames' || ! cat $<.log
 	$(Q)readelf -u $< | grep -A1 '<large_frame>' | grep -q 'index: 1'
 	$(Q)! llvm-nm$(LLVM) $(exidx_image)/kernel.elf | grep _Unwind_
+
+# With every option on, the fault entry's own stack still has this much room for the user's hooks.
+HOOK_STACK := 384
+fault_stack := build/microbit/fault-stack
+$(eval $(call library,$(fault_stack),microbit,$(microbit.gcc),-Os -g0 -fcallgraph-info=su))
+
+.PHONY: test-microbit-fault-stack
+test-long-microbit: test-microbit-fault-stack
+test-microbit-fault-stack: $(fault_stack)/libunspool.a
+	$(Q)$(microbit.gcc) $(call library_flags,microbit,$(microbit.gcc)) -c tools/size/cursor.c \
+		-o $(<D)/cursor.o
+	$(Q)tools/size/measure $(<D) '$(microbit.gcc) $(microbit.cflags)' unspool_fault_entry \
+		unspool_fault >/dev/null
+	$(Q)need=$$(awk '$$1 == "unspool_fault" { print $$2 }' $(<D)/stack) && \
+	have=$$(llvm-nm$(LLVM) -S -t d $< | awk '$$4 == "unspool_fault_stack" { print $$2 + 0 }') && \
+	echo "a fault needs $$need bytes of its $$have" && test $$((need + $(HOOK_STACK))) -le "$$have"

@@ -1,92 +1,51 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Macros that describe Thumb assembly to both DWARF and .ARM.exidx. In a .S file:
- *
- *	unspool_function copy_words
- *		unspool_push	r4, r5, lr
- *		unspool_alloc	12
- *		...
- *		unspool_free	12
- *		unspool_pop	r4, r5, pc
- *	unspool_end copy_words
- *
- * Exception handlers need nothing more: the processor's own frame is found from EXC_RETURN.
+ * Macros that describe a Thumb function to both DWARF and .ARM.exidx. Use them in a .S file, or
+ * at file scope in C, inside UNSPOOL_ASM(). Exception handlers need nothing more: the processor's
+ * own frame is found from EXC_RETURN.
  */
 #ifndef UNSPOOL_CFI_H
 #define UNSPOOL_CFI_H
 
-#ifdef __ASSEMBLER__
+#include <unspool/asm.h>
+
 /* clang-format off */
-	.syntax	unified
-	.thumb
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#ifdef __ASSEMBLER__
 	.cfi_sections .debug_frame
-
-.macro unspool_function name
-	.section .text.\name, "ax", %progbits
-	.balign	2
-	.globl	\name
-	.type	\name, %function
-	.thumb_func
-\name:
-	.fnstart
-	.cfi_startproc
-.endm
-
-.macro unspool_end name
-	.cfi_endproc
-	.fnend
-	.ltorg
-	.size	\name, . - \name
-.endm
-
-/* Nothing calls this function, or it has left its caller's stack: a trace ends here. */
-.macro unspool_outermost
-	.cantunwind
-	.cfi_undefined lr
-.endm
-
-/* Name each register, in ascending order. */
-.macro unspool_push registers:vararg
-	push	{\registers}
-	.save	{\registers}
-	.irp	register, \registers
-	.cfi_adjust_cfa_offset 4
-	.endr
-	.set	.Lunspool_slot, 0
-	.irp	register, \registers
-	.cfi_rel_offset \register, .Lunspool_slot
-	.set	.Lunspool_slot, .Lunspool_slot + 4
-	.endr
-.endm
-
-/* With pc it returns, and the code after it still has the frame. */
-.macro unspool_pop registers:vararg
-	pop	{\registers}
-	.set	.Lunspool_returns, 0
-	.irp	register, \registers
-	.ifc	\register, pc
-	.set	.Lunspool_returns, 1
-	.endif
-	.endr
-	.if	!.Lunspool_returns
-	.irp	register, \registers
-	.cfi_adjust_cfa_offset -4
-	.cfi_restore \register
-	.endr
-	.endif
-.endm
-
-.macro unspool_alloc size
-	sub	sp, sp, #(\size)
-	.pad	#(\size)
-	.cfi_adjust_cfa_offset \size
-.endm
-
-.macro unspool_free size
-	add	sp, sp, #(\size)
-	.cfi_adjust_cfa_offset -(\size)
-.endm
-/* clang-format on */
 #endif
+
+/* A global function in a section of its own, followed by its literals. */
+#define UNSPOOL_THUMB_FUNCTION(name) \
+	.pushsection .text.name, "ax", %progbits; .syntax unified; .thumb; .balign 2; \
+	.thumb_func; UNSPOOL_FUNCTION(name); .fnstart
+#define UNSPOOL_THUMB_END(name) .fnend; .ltorg; UNSPOOL_END(name); .popsection
+
+/* Nothing calls this function, or it has left its caller's stack: a trace is complete here. */
+#define UNSPOOL_CFI_OUTERMOST .cantunwind; .cfi_undefined lr
+
+/* Name each of up to ten registers, in ascending order. A pop that includes pc needs no macro. */
+#define UNSPOOL_PUSH(...) \
+	push {__VA_ARGS__}; .save {__VA_ARGS__}; \
+	UNSPOOL_EACH(UNSPOOL_CFI_GROWN, __VA_ARGS__,,,,,,,,,,); \
+	UNSPOOL_EACH(UNSPOOL_CFI_PUSHED, __VA_ARGS__,,,,,,,,,,)
+#define UNSPOOL_POP(...) pop {__VA_ARGS__}; UNSPOOL_EACH(UNSPOOL_CFI_POPPED, __VA_ARGS__,,,,,,,,,,)
+
+/* Makes room on the stack, and gives it back. */
+#define UNSPOOL_RESERVE(bytes) \
+	sub sp, sp, UNSPOOL_IMMEDIATE(bytes); .pad UNSPOOL_IMMEDIATE(bytes); \
+	.cfi_adjust_cfa_offset bytes
+#define UNSPOOL_DROP(bytes) add sp, sp, UNSPOOL_IMMEDIATE(bytes); .cfi_adjust_cfa_offset -(bytes)
+
+/* The rest serves the macros above. Only a macro without parameters may hold a bare '#'. */
+#define UNSPOOL_HASH		 #
+#define UNSPOOL_IMMEDIATE(value) UNSPOOL_HASH(value)
+#define UNSPOOL_EACH(F, a, b, c, d, e, f, g, h, i, j, ...) \
+	F(a, 0); F(b, 1); F(c, 2); F(d, 3); F(e, 4); F(f, 5); F(g, 6); F(h, 7); F(i, 8); F(j, 9)
+#define UNSPOOL_CFI_GROWN(reg, n)  .ifnb reg; .cfi_adjust_cfa_offset 4; .endif
+#define UNSPOOL_CFI_PUSHED(reg, n) .ifnb reg; .cfi_rel_offset reg, 4 * n; .endif
+#define UNSPOOL_CFI_POPPED(reg, n) .ifnb reg; .cfi_adjust_cfa_offset -4; .cfi_restore reg; .endif
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
 
 #endif

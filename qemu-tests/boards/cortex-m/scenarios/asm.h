@@ -10,7 +10,4 @@ void call_misaligned(void (*next)(void *return_address));
 /* Moves SP to @sp, then takes an exception. */
 void trap_with_stack(uintptr_t sp);
 
-/* Makes a frame in several steps with the macros of <unspool/cfi.h>, and calls @next. */
-void call_from_assembly(void (*next)(void));
-
 #endif

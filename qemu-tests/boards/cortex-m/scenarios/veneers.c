@@ -1,11 +1,29 @@
 // SPDX-License-Identifier: MIT
 /* Stepping on the process stack, with extended frames, through assembly and a linker's veneer. */
-#include "asm.h"
+#include <unspool/cfi.h>
+
 #include "cpu.h"
 #include "kernel.h"
 #include "step.h"
 
 extern const char ram_code_start[], ram_code_end[];
+
+void call_from_assembly(void (*next)(void));
+
+/* clang-format off */
+__asm__(UNSPOOL_ASM(
+	UNSPOOL_THUMB_FUNCTION(call_from_assembly);
+	UNSPOOL_PUSH(r4, r5, lr);
+	UNSPOOL_RESERVE(12);
+	UNSPOOL_PUSH(r6, r7);
+	mov	r4, r0;
+	mov	r6, r0;
+	blx	r0;
+	UNSPOOL_POP(r6, r7);
+	UNSPOOL_DROP(12);
+	pop	{r4, r5, pc};
+	UNSPOOL_THUMB_END(call_from_assembly)));
+/* clang-format on */
 
 /* RAM is out of the reach of a bl in flash. */
 static TRACED __attribute__((__section__(".ram_code"))) uintptr_t in_ram(uintptr_t value)
