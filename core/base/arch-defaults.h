@@ -40,6 +40,11 @@
 #define UNSPOOL_ARCH_READS_CALLERS 0
 #endif
 
+/* Columns that only an interrupt handler saves, which compilers describe as if it were called. */
+#ifndef UNSPOOL_ARCH_HANDLER_COLUMNS
+#define UNSPOOL_ARCH_HANDLER_COLUMNS 0
+#endif
+
 /* arch_review_rule() wants to know the bounds of the function. */
 #ifndef UNSPOOL_ARCH_FUNCTION_RANGE
 #define UNSPOOL_ARCH_FUNCTION_RANGE 0

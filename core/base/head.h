@@ -51,7 +51,7 @@ INLINE enum head_kind head_fill(const struct rule *rule, struct head *head)
 {
 	const struct unspool_regs *caller = &rule->caller;
 
-	if (caller->unsure)
+	if (caller->unsure || is_handlers_rule(rule))
 		return HEAD_NONE;
 	if (column_how(caller, rule->return_column) == HOW_UNDEFINED)
 		return HEAD_OUTERMOST;

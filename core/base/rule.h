@@ -82,7 +82,7 @@ INLINE unsigned first_column(unspool_mask mask, unsigned from)
 {
 #if UNSPOOL_ARCH_BIT_SCAN
 	(void)from;
-	return (unsigned)__builtin_ctzll(mask);
+	return (unsigned)(sizeof(mask) > 4 ? __builtin_ctzll(mask) : __builtin_ctz((uint32_t)mask));
 #else
 	while (!(mask & column_bit(from)))
 		from++;
@@ -166,6 +166,12 @@ INLINE void rule_init(struct rule *rule, enum unspool_source source)
 	rule->source = (uint8_t)source;
 	rule_bound(rule, 0, 0);
 	clear_regs(&rule->caller);
+}
+
+/* Does the rule make an interrupt handler return through the interrupted code's link register? */
+INLINE bool is_handlers_rule(const struct rule *rule)
+{
+	return !rule->caller.interrupted && rule->caller.held & UNSPOOL_ARCH_HANDLER_COLUMNS;
 }
 
 /* Says that a register is saved at @offset from the CFA. */

@@ -9,6 +9,7 @@
 
 #include "../base/head.h"
 
+#define NO_SLOT	  ((size_t)-1)
 #define KIND_BITS 3 /* of the CFA's offset, which is whole words; an empty slot has none */
 
 _Static_assert(sizeof(struct unspool_cache) <= 16384, "the cache has outgrown its promise");
@@ -43,20 +44,38 @@ INLINE void cache_release(struct unspool_cache *cache)
 		cache->busy = false;
 }
 
-/* Where instructions are aligned, the lowest bits of an address tell nothing apart. */
+/* Code that lies together spreads evenly, which a hash would not do. */
 INLINE size_t cache_home(unspool_addr pc)
 {
-	return (size_t)(HAS_LINK_REGISTER ? pc >> 2 : pc) % UNSPOOL_CACHE_SETS;
+	return (size_t)(pc >> 5) % UNSPOOL_CACHE_SETS;
 }
 
-INLINE bool cache_find(const struct unspool_cache *cache, unspool_addr pc, struct head *head)
+/* The slot of @pc, or NO_SLOT. */
+INLINE size_t cache_probe(const struct unspool_cache *cache, unspool_addr pc)
 {
 	size_t slot = cache_home(pc);
 
-	if (RARELY(cache->pc[slot] != pc)) {
-		while (cache->pc[++slot] != pc)
-			if (slot == cache_home(pc) + UNSPOOL_CACHE_WAYS - 1)
-				return false;
+	while (RARELY(cache->pc[slot] != pc))
+		if (++slot == cache_home(pc) + UNSPOOL_CACHE_WAYS)
+			return NO_SLOT;
+	return slot;
+}
+
+/*
+ * First tries the slot that the frame at this @depth had in the last walk. When that is right, the
+ * processor need not wait for one return address before it goes after the next.
+ */
+INLINE bool cache_find(struct unspool_cache *cache, size_t depth, unspool_addr pc,
+		       struct head *head)
+{
+	uint16_t *last = &cache->path[depth % UNSPOOL_CACHE_PATH];
+	size_t slot = *last % UNSPOOL_CACHE_SETS;
+
+	if (cache->pc[slot] != pc) {
+		slot = cache_probe(cache, pc);
+		if (RARELY(slot == NO_SLOT))
+			return false;
+		*last = (uint16_t)slot;
 	}
 	head->ra = cache->ra[slot];
 	head->fp = cache->fp[slot];

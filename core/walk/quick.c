@@ -31,15 +31,16 @@ struct dash {
  * also shows that the PC is a return address into code.
  */
 ALWAYS_INLINE void dash_run(struct dash *dash,
-			    bool (*find)(const void *, unspool_addr, struct head *),
-			    const void *where)
+			    bool (*find)(void *where, const unspool_addr *out, unspool_addr pc,
+					 struct head *),
+			    void *where)
 {
 	const struct unspool_space *space = dash->cursor->space;
 	struct trail at = { dash->at.pc, dash->at.sp, dash->at.fp };
 	unspool_addr *out = dash->out, *full = dash->full, top = dash->top;
 	struct head head;
 
-	while (!RARELY(out == full) && !RARELY(!find(where, at.pc, &head))) {
+	while (!RARELY(out == full) && !RARELY(!find(where, out, at.pc, &head))) {
 		*out++ = at.pc;
 		if (RARELY(!step_head(space, top, &head, &at))) {
 			dash->stuck = head.kind;
@@ -52,9 +53,9 @@ ALWAYS_INLINE void dash_run(struct dash *dash,
 	dash->at.fp = at.fp;
 }
 
-static bool find_cached(const void *cache, unspool_addr pc, struct head *head)
+static bool find_cached(void *cache, const unspool_addr *out, unspool_addr pc, struct head *head)
 {
-	return cache_find(cache, pc, head);
+	return cache_find(cache, (uintptr_t)out / sizeof(*out), pc, head);
 }
 
 static NOINLINE FLATTEN void run_cached(struct dash *dash)
@@ -68,10 +69,11 @@ struct uniform_code {
 	struct head head;
 };
 
-static bool find_uniform(const void *where, unspool_addr pc, struct head *head)
+static bool find_uniform(void *where, const unspool_addr *out, unspool_addr pc, struct head *head)
 {
 	const struct uniform_code *code = where;
 
+	(void)out;
 	copy_head(head, &code->head);
 	return pc - code->first < code->length;
 }
@@ -95,8 +97,9 @@ static NOINLINE FLATTEN void run_records(struct dash *dash)
 }
 
 #if CONFIG_UNSPOOL_PACKED
-static bool find_mapped(const void *map, unspool_addr pc, struct head *head)
+static bool find_mapped(void *map, const unspool_addr *out, unspool_addr pc, struct head *head)
 {
+	(void)out;
 	return head_map_find(map, pc, head);
 }
 
@@ -139,9 +142,11 @@ static bool dash_learn(struct dash *dash)
 {
 	const struct unspool_space *space = dash->cursor->space;
 	unspool_addr pc = dash->at.pc;
-	struct head head = { 0, 0, 0, HEAD_NONE };
+	struct head head;
 	bool mapped = false;
 
+	head.cfa = head.ra = head.fp = 0;
+	head.kind = HEAD_NONE;
 	if (is_entry(space, pc - 1)) {
 		head.kind = HEAD_OUTERMOST;
 	} else if (!find_stub(space, pc - 1)) {

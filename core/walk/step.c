@@ -85,6 +85,8 @@ static stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
 	stop = source_rule(space, cursor->module, site, interrupted, rule);
 	if (HAS_RICH_RULES && !stop && interrupted)
 		review_rule(cursor, rule);
+	if (!stop && is_handlers_rule(rule))
+		rule->caller.unsure = true;
 	return stop;
 }
 

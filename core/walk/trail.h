@@ -44,27 +44,25 @@ INLINE unspool_addr trail_top(const struct unspool_cursor *cursor)
 INLINE bool step_head(const struct unspool_space *space, unspool_addr top, const struct head *head,
 		      struct trail *at)
 {
-	unspool_addr base = at->sp, ra, fp, cfa, gaps, saved_fp;
+	unspool_addr ra = offset_by(0, head->ra), fp = offset_by(0, head->fp);
+	unspool_addr cfa = offset_by(0, head->cfa), last, saved_fp;
 
 	if (RARELY(head->kind != HEAD_FROM_SP)) {
 		if (head->kind != HEAD_FROM_FP)
 			return false;
-		base = at->fp;
+		ra += at->fp - at->sp;
+		fp += at->fp - at->sp;
+		cfa += at->fp - at->sp;
 	}
-	ra = offset_by(base, head->ra);
-	fp = offset_by(base, head->fp);
-	cfa = offset_by(base, head->cfa);
-
 	/* In order: SP, the two slots, the CFA, the top. One test covers every gap between them. */
-	gaps = (ra - at->sp) | (fp - at->sp) | (cfa - WORD_SIZE - ra) | (cfa - WORD_SIZE - fp) |
-	       (top - cfa);
-	if (RARELY(gaps & BAD_GAP))
+	last = cfa - WORD_SIZE;
+	if (RARELY((ra | fp | (last - ra) | (last - fp) | (top - at->sp - cfa)) & BAD_GAP))
 		return false;
 
-	at->pc = arch_code_address(space, gate_load(ra));
-	saved_fp = gate_load(fp);
+	at->pc = arch_code_address(space, gate_load(at->sp + ra));
+	saved_fp = gate_load(at->sp + fp);
 	at->fp = fp == ra ? at->fp : saved_fp;
-	at->sp = cfa;
+	at->sp += cfa;
 	return true;
 }
 

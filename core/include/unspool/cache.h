@@ -9,6 +9,7 @@ struct unspool_space;
 
 #define UNSPOOL_CACHE_SETS 1024
 #define UNSPOOL_CACHE_WAYS 8
+#define UNSPOOL_CACHE_PATH 512
 
 /*
  * Zeroed to start, and private. Give one to each CPU or thread: walks that share it may nest, as
@@ -19,6 +20,7 @@ struct unspool_cache {
 	uint32_t generation;
 	uint8_t victim;
 	bool busy;
+	uint16_t path[UNSPOOL_CACHE_PATH];
 	int16_t ra[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
 	int16_t cfa[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
 	int16_t fp[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
