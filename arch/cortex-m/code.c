@@ -240,11 +240,6 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 	enum outcome outcome;
 	struct model m;
 
-	if (left_thumb_state(cursor)) {
-		rule_at_entry(rule, UNSPOOL_SOURCE_LINK);
-		rule->caller.unsure = true;
-		return;
-	}
 	if (!is_plain_rule(rule) || (has_column(&rule->caller, COLUMN_SP) && !rule->caller.unsure))
 		return;
 	outcome = read_ahead(&m, cursor, source, rule);

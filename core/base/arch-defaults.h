@@ -45,6 +45,11 @@
 #define UNSPOOL_ARCH_HANDLER_COLUMNS 0
 #endif
 
+/* Status bits without which no instruction runs: the branch to the interrupted PC was bad. */
+#ifndef UNSPOOL_ARCH_STATUS_RUNS
+#define UNSPOOL_ARCH_STATUS_RUNS 0
+#endif
+
 /* arch_review_rule() wants to know the bounds of the function. */
 #ifndef UNSPOOL_ARCH_FUNCTION_RANGE
 #define UNSPOOL_ARCH_FUNCTION_RANGE 0

@@ -35,6 +35,15 @@ static stop_t boundary_rule(const struct unspool_cursor *cursor, struct rule *ru
 
 static void review_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
+	unspool_addr status;
+
+	/* However true the rule is, the code here has not made its frame. */
+	if (UNSPOOL_ARCH_STATUS_RUNS &&
+	    gate_column(cursor, &cursor->regs, COLUMN_STATUS, &status) &&
+	    !(status & UNSPOOL_ARCH_STATUS_RUNS)) {
+		guess_link(rule);
+		return;
+	}
 	if (rule->caller.interrupted || rule->flags & RULE_PROVEN)
 		return;
 	if (CONFIG_UNSPOOL_CODE_CHECKS)
