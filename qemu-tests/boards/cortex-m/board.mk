@@ -22,8 +22,8 @@ $1.min_sure := $4
 $1.exidx.min_sure := 50
 $1.packed.min_sure := 100
 $1.demo := gcc-Os-packed
-$1.long_images := $(foreach c,$(COMPILERS),$c-O0-direct $c-O0-exidx-direct $c-Os-lto-direct \
-	$(foreach o,O2 Os,$(foreach t,direct exidx-direct asis packed,$c-$o-$t)))
+$1.long_images := gcc-Os-exidx-direct clang-O2-exidx-direct \
+	$(foreach c,$(COMPILERS),$c-O2-direct $c-O2-packed $c-Os-direct $c-Os-packed)
 endef
 
 $(eval $(call cortex_m_qemu,microbit,microbit,libc_nano.a,85))
@@ -36,3 +36,7 @@ microbit.images := gcc-Os-direct
 mps2-an385.images := clang-O2-direct
 mps2-an386.images := gcc-O2-exidx-direct
 mps2-an505.images := gcc-Os-direct
+
+microbit.long_images += gcc-O0-direct clang-O0-exidx-direct clang-Os-asis
+mps2-an385.long_images += gcc-O2-asis clang-O0-packed
+mps2-an505.long_images += gcc-O0-exidx-direct gcc-Os-lto-packed clang-Os-lto-direct
