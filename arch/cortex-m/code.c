@@ -247,5 +247,7 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 		return;
 	/* The search has used the rule for scratch. */
 	source_rule(cursor->space, cursor->module, cursor->regs.value[COLUMN_PC], true, rule);
-	rule->caller.unsure = true;
+	/* With no frame, it does not matter whether a jump is a tail call. */
+	rule->caller.unsure |=
+		rule->cfa_offset || rule->caller.held || m.value[REG_SP] != m.first_sp;
 }

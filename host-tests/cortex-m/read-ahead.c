@@ -134,6 +134,14 @@ TEST(a_computed_goto_is_not_taken_for_a_tail_call)
 	assert_no_sure_caller();
 }
 
+TEST(a_function_with_no_frame_may_jump_anywhere)
+{
+	add_entry(CODE(0), NO_FRAME);
+	set_lr(RETURN(CALLER));
+	interrupt_in("ldr r3, [r0]; here: ldr r3, [r3]; bx r3", 0);
+	assert_caller(0);
+}
+
 TEST(what_follows_a_call_or_a_trap_is_not_read)
 {
 	set_lr(RETURN(OUTER));
