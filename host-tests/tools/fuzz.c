@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MIT
+/* Any bytes as a packed table: its rules, its map and its names, all through its code. */
+#define UNSPOOL_FOREIGN
+#include "../../arch/x86_64/core.c"
+#include "../../core/source/packed/map.h"
+
+#include <assert.h>
+#include <string.h>
+
+#define PROBES 24
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+struct line {
+	char text[UNSPOOL_NAME_SIZE + 64];
+	size_t size;
+};
+
+static void collect(void *context, const char *text, size_t size)
+{
+	struct line *line = context;
+
+	assert(size < sizeof(line->text) - line->size);
+	memcpy(line->text + line->size, text, size);
+	line->size += size;
+}
+
+static void probe_name(const struct unspool_module *module, unspool_addr pc)
+{
+	struct line line = { .size = 0 };
+	char name[UNSPOOL_NAME_SIZE], cut[5];
+	struct unspool_symbol_info info;
+	bool named = unspool_symbol(module, pc, name, sizeof(name), &info);
+
+	assert(named == unspool_symbol(module, pc, cut, sizeof(cut), NULL));
+	assert(named == unspool_print_symbol(&(struct unspool_writer){ collect, &line }, module, pc, pc));
+	if (!named) {
+		assert(!line.size && !*name);
+		return;
+	}
+	assert(info.offset < info.size && strlen(name) == info.name_length);
+	assert(!strncmp(name, cut, sizeof(cut) - 1) && !memcmp(name, line.text, info.name_length));
+	for (size_t i = 0; i < line.size; i++)
+		assert((uint8_t)line.text[i] >= ' ');
+}
+
+static void probe_rule(const struct unspool_module *module, unspool_addr pc)
+{
+	bool held = packed_holds(module, pc);
+	struct rule rule;
+	struct head head;
+
+	if (packed_rule(module, pc, pc & 1, &rule))
+		return;
+	assert(held && !(rule.caller.held & ~ALL_COLUMNS) && rule.return_column <= COLUMN_NONE);
+	head_of(&rule, &head);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct unspool_module module = { .packed = { data, data + size, 0 } };
+	struct head_map map;
+	struct head head;
+	unspool_addr pc;
+
+	unspool_packed_attach(&module);
+	head_map_open(&map, &module);
+	pc = module.text.start;
+	for (unsigned n = 0; n < PROBES; n++, pc += n * n / 4 + size % 7) {
+		probe_rule(&module, pc);
+		probe_name(&module, pc);
+		head_map_find(&map, pc, &head);
+	}
+	head_map_find(&map, map.first + map.length - 1, &head);
+	return 0;
+}
