@@ -11,7 +11,7 @@ TOOL := build/host/unspool
 TOOL_TEST := build/tools/sanitized/unspool
 TOOL_TEST_ARCHIVE := build/tools/sanitized/libtool.a
 TOOL_PACKAGES := gcc pkgconf libdw-dev libelf-dev libglib2.0-dev libjansson-dev libiberty-dev \
-	libcapstone-dev libzydis-dev
+	libcapstone-dev libzydis-dev libzstd-dev
 TEST_PACKAGES += $(TOOL_PACKAGES)
 
 # CC and CFLAGS may be those of a cross build, so the command has its own.
@@ -37,7 +37,7 @@ tool_target_flags = -DUNSPOOL_FOREIGN -Wno-unused-function -DTARGET=$1 $(wordlis
 	$(call includes,$(firstword $(tool.$1)))
 
 # pkg-config is asked once, and only by a build that needs the answer.
-tool_modules := libdw libelf glib-2.0 jansson capstone
+tool_modules := libdw libelf glib-2.0 jansson capstone libzstd
 tool_includes = $(eval tool_includes := $(patsubst -I%,-isystem %, \
 	$(shell pkg-config --cflags $(tool_modules))))$(tool_includes)
 TOOL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Itools $(tool_includes) \

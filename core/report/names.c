@@ -8,9 +8,6 @@
 
 #include "../source/packed/table.h"
 
-/* More than a block of the longest names takes, so only a damaged table runs out. */
-#define MAX_LETTERS ((BLOCK_FUNCTIONS + 1) * (NAME_MAX_LENGTH + 1))
-
 /* Printing takes a name in pieces, to spare the stack. */
 #define NAME_PIECE_SIZE 48
 
@@ -77,7 +74,7 @@ static bool find_name(const struct unspool_module *module, unspool_addr address,
 	letters.depth = 0;
 	search->offset = search->size = 0;
 
-	for (unsigned budget = MAX_LETTERS; budget--;) {
+	for (unsigned begun = 0; begun <= BLOCK_FUNCTIONS && length <= NAME_MAX_LENGTH;) {
 		uint32_t letter = next_letter(module, &letters), start, spare;
 
 		if (letter < LETTER_FUNCTION) {
@@ -90,7 +87,7 @@ static bool find_name(const struct unspool_module *module, unspool_addr address,
 		/* The function before this one is now spelled out. */
 		if (search->offset < search->size) {
 			search->length = length;
-			return length && length <= NAME_MAX_LENGTH;
+			return length != 0;
 		}
 		spare = (1U << (letter / LETTER_FUNCTION - 1) % 8) - 1;
 		start = (end + spare) & ~spare;
@@ -100,6 +97,7 @@ static bool find_name(const struct unspool_module *module, unspool_addr address,
 		if (position < start || !search->size || letter % LETTER_FUNCTION > length)
 			break;
 		length = letter % LETTER_FUNCTION;
+		begun++;
 	}
 	return false;
 }

@@ -31,19 +31,23 @@ static struct unspool_bytes section_bytes(const struct binary *binary, const cha
 	const char *file = g_mapped_file_get_contents(binary->file);
 	const Elf64_Shdr *strings = &binary->sections[((const Elf64_Ehdr *)file)->e_shstrndx];
 
-	for (const Elf64_Shdr *s = binary->sections; s < binary->sections + binary->section_count; s++)
+	for (const Elf64_Shdr *s = binary->sections; s < binary->sections + binary->section_count;
+	     s++)
 		if (!strcmp(file + strings->sh_offset + s->sh_name, name))
 			return (struct unspool_bytes){ file + s->sh_offset,
 						       file + s->sh_offset + s->sh_size,
-						       s->sh_addr - (uintptr_t)(file + s->sh_offset) };
+						       s->sh_addr -
+							       (uintptr_t)(file + s->sh_offset) };
 	fail_msg("%s has no %s", path, name);
 	return (struct unspool_bytes){ 0 };
 }
 
 static void open_binary(struct binary *binary, const char *flags)
 {
-	const char *name = command_output("mkdir -p " FOLDER " && f=$(mktemp " FOLDER "/table.XXXXXX) && "
-					  TOOL " pack --as-is %s %s -o $f && printf %%s $f", flags, path);
+	const char *name =
+		command_output("mkdir -p " FOLDER " && f=$(mktemp " FOLDER "/table.XXXXXX) && " TOOL
+			       " pack --as-is %s %s -o $f && printf %%s $f",
+			       flags, path);
 	const char *file, *table;
 
 	*binary = (struct binary){ .file = g_mapped_file_new(path, false, NULL),
@@ -141,12 +145,13 @@ TEST(every_byte_has_its_dwarf_rule_in_a_quarter_of_the_space)
 TEST(the_map_gives_a_calls_own_head_or_misses)
 {
 	/* The address of each instruction that follows a call. */
-	const char *list = command_output("objdump -d --no-show-raw-insn %s | awk "
-					  "'/^ *[0-9a-f]+:/ { if (after) print $1; after = /\\tcall/ }'",
-					  path);
+	const char *list =
+		command_output("objdump -d --no-show-raw-insn %s | awk "
+			       "'/^ *[0-9a-f]+:/ { if (after) print $1; after = /\\tcall/ }'",
+			       path);
 	size_t calls = 0, hits = 0;
 	struct binary binary;
-	struct head_map map;
+	struct head_map map = { 0 };
 
 	open_binary(&binary, "--no-names --fast");
 	assert_true(head_map_open(&map, &binary.packed));

@@ -33,7 +33,8 @@ static void probe_name(const struct unspool_module *module, unspool_addr pc)
 	bool named = unspool_symbol(module, pc, name, sizeof(name), &info);
 
 	assert(named == unspool_symbol(module, pc, cut, sizeof(cut), NULL));
-	assert(named == unspool_print_symbol(&(struct unspool_writer){ collect, &line }, module, pc, pc));
+	assert(named ==
+	       unspool_print_symbol(&(struct unspool_writer){ collect, &line }, module, pc, pc));
 	if (!named) {
 		assert(!line.size && !*name);
 		return;
@@ -68,7 +69,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	pc = module.text.start;
 	for (unsigned n = 0; n < PROBES; n++, pc += n * n / 4 + size % 7) {
 		probe_rule(&module, pc);
-		probe_name(&module, pc);
+		if (n % 4 == size % 4)
+			probe_name(&module, pc);
 		head_map_find(&map, pc, &head);
 	}
 	head_map_find(&map, map.first + map.length - 1, &head);

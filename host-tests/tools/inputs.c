@@ -56,7 +56,8 @@ TEST(mistakes_on_the_command_line_are_named)
 	assert_one_line(run_command(TOOL " cfi --fats " KERNEL), "--fats");
 	assert_one_line(run_command(TOOL " pack " KERNEL " -o ./" KERNEL), "replace the image");
 	assert_one_line(run_command(TOOL " pack --embed " KERNEL), "no space is reserved");
-	assert_one_line(run_command(TOOL " pack " KERNEL " -o " OUT "absent/table"), "cannot write");
+	assert_one_line(run_command(TOOL " pack " KERNEL " -o " OUT "absent/table"),
+			"cannot write");
 	assert_one_line(run_command(TOOL " cfi " KERNEL " absent"), "no function is called absent");
 	assert_one_line(run_command(TOOL " cfi " KERNEL " 0x10"), "no CFI covers 0x10");
 }
@@ -79,7 +80,8 @@ TEST(stripped_split_and_compressed_images_give_the_same_table)
 			       recipes[i]);
 
 	/* The debug file of another build is not used. */
-	link_kernel(OUT "variant.debug", "-g -fno-asynchronous-unwind-tables -Wl,--build-id -DSEED=2");
+	link_kernel(OUT "variant.debug",
+		    "-g -fno-asynchronous-unwind-tables -Wl,--build-id -DSEED=2");
 	assert_one_line(run_command(TOOL " pack " OUT "variant -o " OUTPUT ".table"), "CFI");
 }
 
@@ -92,7 +94,11 @@ TEST(a_stripped_image_packs_with_no_names)
 
 TEST(a_damaged_image_is_packed_or_refused)
 {
-	enum { ROUNDS = 12, FLIPS = 24, HEADERS = 1500 };
+	enum {
+		ROUNDS = 12,
+		FLIPS = 24,
+		HEADERS = 1500
+	};
 	size_t size;
 	const uint8_t *whole = contents_of(KERNEL, &size);
 	uint64_t seed = 1;

@@ -27,7 +27,8 @@ TEST(embedding_asks_for_room_then_changes_only_the_reserved_bytes)
 	command_output("cd " OUT " && for f in embedded.elf embedded.elf.before; do "
 		       "objcopy -R .rodata $f $f.rest; done && cmp embedded.elf*.rest");
 
-	command_output(TOOL " pack --embed " IMAGE " -o " IMAGE ".again && cmp " IMAGE " " IMAGE ".again");
+	command_output(TOOL " pack --embed " IMAGE " -o " IMAGE ".again && cmp " IMAGE " " IMAGE
+			    ".again");
 }
 
 TEST(a_table_can_go_to_a_pipe_or_through_a_link)
@@ -43,15 +44,16 @@ static const struct unwind_rule *firmware_rule(const char *function, uint64_t of
 	struct span table = { 0 };
 
 	table.bytes = contents_of(TABLE, &table.size);
-	target_find(EM_ARM, 4)->packed_rule(&table, (address_of(FIRMWARE, function) & ~1ULL) + offset,
-					    &rule);
+	target_find(EM_ARM, 4)->packed_rule(
+		&table, (address_of(FIRMWARE, function) & ~1ULL) + offset, &rule);
 	assert_non_null(rule);
 	return rule;
 }
 
 static void pack_firmware(const char *compiler_flags, const char *pack_flags)
 {
-	command_output("arm-none-eabi-gcc " M4 "-nostdlib -ffunction-sections -Wl,--gc-sections -T " SAMPLES
+	command_output("arm-none-eabi-gcc " M4
+		       "-nostdlib -ffunction-sections -Wl,--gc-sections -T " SAMPLES
 		       "firmware.ld " SAMPLES "program.c %s -o " FIRMWARE " && " TOOL
 		       " pack %s " FIRMWARE " -o " TABLE,
 		       compiler_flags, pack_flags);
@@ -84,8 +86,9 @@ TEST(code_in_a_distant_region_costs_nothing_for_the_gap)
 
 TEST(exidx_alone_packs_as_true_of_calls_only)
 {
-	pack_firmware("-funwind-tables -Wl,--defsym=__aeabi_unwind_cpp_pr0=0,--defsym=__aeabi_unwind_cpp_pr1=0",
-		      "--as-is");
+	pack_firmware(
+		"-funwind-tables -Wl,--defsym=__aeabi_unwind_cpp_pr0=0,--defsym=__aeabi_unwind_cpp_pr1=0",
+		"--as-is");
 	assert_lacks(command_output("readelf -S " FIRMWARE), "_frame");
 	assert_int_equal(firmware_rule("large_frame", 0)->cfa_offset, 0);
 	assert_in_range(firmware_rule("large_frame", 8)->cfa_offset, 400, 440);
@@ -102,9 +105,10 @@ TEST(all_of_newlib_takes_at_most_seven_bytes_a_function)
 	unsigned long functions;
 	size_t size;
 
-	command_output("arm-none-eabi-gcc " M4 "-g -nostartfiles " SAMPLES "program.c -Wl,--whole-archive "
-		       "-lc -Wl,--no-whole-archive,--unresolved-symbols=ignore-all,-z,muldefs -o " FIRMWARE
-		       " && " TOOL " pack --no-names " FIRMWARE " -o " TABLE);
+	command_output(
+		"arm-none-eabi-gcc " M4 "-g -nostartfiles " SAMPLES "program.c -Wl,--whole-archive "
+		"-lc -Wl,--no-whole-archive,--unresolved-symbols=ignore-all,-z,muldefs -o " FIRMWARE
+		" && " TOOL " pack --no-names " FIRMWARE " -o " TABLE);
 	functions = strtoul(command_output("readelf -sW " FIRMWARE " | awk '$4 == \"FUNC\" && $3 "
 					   "{ print $2 }' | sort -u | wc -l"),
 			    NULL, 10);

@@ -24,7 +24,8 @@ static struct unspool_module pack(const char *flags, const char *path)
 	return module_with(table, size);
 }
 
-static void assert_name(const struct unspool_module *module, unspool_addr address, const char *wanted)
+static void assert_name(const struct unspool_module *module, unspool_addr address,
+			const char *wanted)
 {
 	char name[UNSPOOL_NAME_SIZE];
 
@@ -32,7 +33,7 @@ static void assert_name(const struct unspool_module *module, unspool_addr addres
 	assert_string_equal(name, wanted);
 }
 
-static void append_text(void *string, const char *text, size_t size)
+static void add_to_line(void *string, const char *text, size_t size)
 {
 	g_string_append_len(string, text, (gssize)size);
 }
@@ -56,7 +57,8 @@ static unsigned walk_ends(const struct unspool_module *module)
 TEST(gaps_have_no_name_and_global_labels_do)
 {
 	struct unspool_module module = pack("", KERNEL);
-	unspool_addr trap = address_of(KERNEL, "trap_entry"), label = address_of(KERNEL, "bare_label");
+	unspool_addr trap = address_of(KERNEL, "trap_entry"),
+		     label = address_of(KERNEL, "bare_label");
 
 	assert_name(&module, trap + size_of(KERNEL, "trap_entry") - 1, "trap_entry");
 	assert_name(&module, trap + size_of(KERNEL, "trap_entry"), "");
@@ -88,8 +90,8 @@ TEST(a_return_address_at_the_end_is_named_by_its_call_site)
 
 	module.bias = 0x7000000000;
 	end += module.bias;
-	assert_true(unspool_print_symbol(&(struct unspool_writer){ append_text, line }, &module, end,
-					 end - 1));
+	assert_true(unspool_print_symbol(&(struct unspool_writer){ add_to_line, line }, &module,
+					 end, end - 1));
 	assert_string_equal(line->str, wanted);
 }
 
@@ -110,7 +112,7 @@ TEST(a_long_name_is_cut_to_fit_and_a_control_code_is_replaced)
 	assert_int_equal(info.start, leaf);
 	assert_true(unspool_symbol(&module, leaf, NULL, 0, NULL));
 
-	unspool_print_symbol(&(struct unspool_writer){ append_text, line }, &module, leaf, leaf);
+	unspool_print_symbol(&(struct unspool_writer){ add_to_line, line }, &module, leaf, leaf);
 	assert_string_equal(strtok(line->str + info.name_length - 4, "/"), "n...+0x0");
 }
 
@@ -149,16 +151,17 @@ TEST(an_embedded_table_gives_its_module_a_bias_and_an_id)
 	const uint8_t *table;
 	size_t size;
 
-	link_kernel(IMAGE, "-Wl,--build-id=0x0102030405" RESERVE("2048"));
-	command_output(TOOL " pack --embed " IMAGE " && objcopy -O binary -j .rodata " IMAGE " " TABLE);
+	link_kernel(IMAGE, "-Wl,--build-id=0x01020304" RESERVE("2048"));
+	command_output(TOOL " pack --embed " IMAGE " && objcopy -O binary -j .rodata " IMAGE
+			    " " TABLE);
 	table = contents_of(TABLE, &size);
 	module = module_with(table, size);
 	module.packed.shift = address_of(IMAGE, "unspool_table") + bias - (uintptr_t)table;
 	unspool_packed_attach(&module);
 
 	assert_int_equal(module.bias, bias);
-	assert_int_equal(bytes_size(&module.build_id), 5);
-	assert_memory_equal(module.build_id.start, "\1\2\3\4\5", 5);
+	assert_int_equal(bytes_size(&module.build_id), 4);
+	assert_memory_equal(module.build_id.start, "\1\2\3\4", 4);
 	assert_name(&module, address_of(IMAGE, "leaf") + bias, "leaf");
 	assert_true(module_holds(&module, address_of(IMAGE, "leaf") + bias));
 	assert_false(module_holds(&module, address_of(IMAGE, "sink") + bias));

@@ -90,8 +90,9 @@ TEST(cfi_lists_every_fde_that_readelf_does)
 {
 	json_auto_t *all = json_loads(command_output(TOOL " cfi --json " KERNEL), 0, NULL);
 
-	assert_int_equal(json_array_size(all),
-			 strtoul(command_output("readelf -wf " KERNEL " | grep -c ' FDE '"), NULL, 10));
+	assert_int_equal(
+		json_array_size(all),
+		strtoul(command_output("readelf -wf " KERNEL " | grep -c ' FDE '"), NULL, 10));
 }
 
 TEST(colour_is_for_terminals_and_never_comes_from_a_name)
@@ -108,10 +109,10 @@ TEST(colour_is_for_terminals_and_never_comes_from_a_name)
 TEST(the_manual_has_every_option_that_the_help_does)
 {
 	const char *manual = command_output("LC_ALL=C man --warnings -l tools/unspool.1 2>&1");
-	g_auto(GStrv) options =
-		g_strsplit(command_output("for verb in $(" TOOL " --help | awk '/^  [a-z]+  / { print $1 }'); "
-					  "do " TOOL " $verb --help; done | grep -oE -e '--[a-z-]+'"),
-			   "\n", 0);
+	g_auto(GStrv) options = g_strsplit(
+		command_output("for verb in $(" TOOL " --help | awk '/^  [a-z]+  / { print $1 }'); "
+			       "do " TOOL " $verb --help; done | grep -oE -e '--[a-z-]+'"),
+		"\n", 0);
 
 	assert_lacks(manual, "troff:");
 	assert_true(g_strv_length(options) > 10);

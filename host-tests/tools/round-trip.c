@@ -46,7 +46,8 @@ static const struct unwind_rule *random_rule(const struct target *target, uint64
 	for (uint64_t n = random_below(seed, 2 * target->columns); n--;) {
 		struct place *place = &rule.columns[random_below(seed, target->columns)];
 
-		place->kind = random_below(seed, 2) ? PLACE_OFFSET : random_below(seed, PLACE_KINDS);
+		place->kind =
+			random_below(seed, 2) ? PLACE_OFFSET : random_below(seed, PLACE_KINDS);
 		place->value = random_offset(target, seed);
 		if (place->kind == PLACE_REGISTER)
 			place->value = (int64_t)random_below(seed, target->columns);
@@ -83,7 +84,9 @@ static void assert_round_trip(const struct target *target, unsigned unit, uint64
 {
 	g_autoptr(GArray) code = array_of(struct range), functions = array_of(struct symbol);
 	g_autoptr(GArray) rows = array_of(struct row);
-	struct image image = { .target = target, .id_size = 8, .code = code, .functions = functions };
+	struct image image = {
+		.target = target, .id_size = 8, .code = code, .functions = functions
+	};
 	uint64_t top = target->address_size == 8 ? 0xffffffff80000000 : 0xf0000000;
 	g_autoptr(GBytes) bytes = NULL;
 	struct span table = { 0 };

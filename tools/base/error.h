@@ -15,8 +15,11 @@ enum status {
 	STATUS_NO_ROOM,	 /* pack --embed needs more reserved space */
 };
 
-/* Sets @error, and returns false. The message has no capital, full stop or newline. */
-bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/*
+ * Sets @error, and returns false. The message has no capital, full stop or newline.
+ * The brackets keep cmocka's macro of this name away.
+ */
+bool(fail)(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* One line on stderr, after "unspool: ", made printable. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -39,7 +39,8 @@ static void print_faults(json_t *faults)
 	for (size_t i = 0; i < MIN(count, MAX_FAULTS_SHOWN); i++) {
 		json_t *fault = json_array_get(faults, i);
 
-		printf("    %s  %s\n", json_field(fault, "start"), json_field(fault, "instruction"));
+		printf("    %s  %s\n", json_field(fault, "start"),
+		       json_field(fault, "instruction"));
 		printf("      CFI says   %s\n", json_field(fault, "stated"));
 		printf("      code does  %s\n", json_field(fault, "derived"));
 	}
@@ -171,13 +172,14 @@ const struct verb check_verb = {
 		   "Examples:\n"
 		   "  unspool check firmware.elf\n"
 		   "  unspool check --strict --table kernel.unspool kernel.elf\n",
-	.options = (const GOptionEntry[]){
-		{ "table", 0, 0, G_OPTION_ARG_FILENAME, &flags.table,
-		  "Check this table in place of an embedded one", "FILE" },
-		{ "strict", 0, 0, G_OPTION_ARG_NONE, &flags.strict,
-		  "Fail on any finding, even one that the table repairs", NULL },
-		G_OPTION_ENTRY_NULL,
-	},
+	.options =
+		(const GOptionEntry[]){
+			{ "table", 0, 0, G_OPTION_ARG_FILENAME, &flags.table,
+			  "Check this table in place of an embedded one", "FILE" },
+			{ "strict", 0, 0, G_OPTION_ARG_NONE, &flags.strict,
+			  "Fail on any finding, even one that the table repairs", NULL },
+			G_OPTION_ENTRY_NULL,
+		},
 	.min_operands = 1,
 	.max_operands = 1,
 	.run = run_check,

@@ -30,14 +30,15 @@ static void report_missing(struct check *check, const struct symbol *function)
 	bool is_entry = function->start == check->image->entry;
 	g_autofree char *name = symbol_demangle(function->name, false);
 	enum severity severity = SEVERITY_ERROR;
-	const char *advice = derived ? ANNOTATE ", or embed a packed table, which derives its rules"
-				     : ANNOTATE;
+	const char *advice =
+		derived ? ANNOTATE ", or embed a packed table, which derives its rules" : ANNOTATE;
 
 	/* A label that the analysis cannot follow may well not be code. */
 	if (is_entry || (!derived && !function->function))
 		severity = SEVERITY_WARNING;
 	if (is_entry)
-		advice = "mark it as outermost with .cfi_undefined, or list it in the space's entries";
+		advice =
+			"mark it as outermost with .cfi_undefined, or list it in the space's entries";
 	if (derived && check->repaired) {
 		severity = SEVERITY_NOTE;
 		advice = "nothing: the packed table has rules derived from its code";

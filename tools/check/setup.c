@@ -69,9 +69,10 @@ static void check_loaded_tables(struct check *check)
 			    "embed a packed table, or decode crash records on the host",
 			    "no unwind table is loaded, so the target cannot unwind by itself");
 	if (image->cfi[CFI_EH_FRAME].size && !image->eh_frame_hdr.size)
-		add_finding(check, SEVERITY_WARNING, "no-eh-frame-hdr",
-			    "link with --eh-frame-hdr, call unspool_index(), or embed a packed table",
-			    "there is no .eh_frame_hdr, so each frame scans all of .eh_frame");
+		add_finding(
+			check, SEVERITY_WARNING, "no-eh-frame-hdr",
+			"link with --eh-frame-hdr, call unspool_index(), or embed a packed table",
+			"there is no .eh_frame_hdr, so each frame scans all of .eh_frame");
 	if (!image->has_build_id)
 		add_finding(check, SEVERITY_WARNING, "no-build-id",
 			    "link with --build-id and place its note, or embed a packed table",
@@ -94,9 +95,10 @@ void check_sections(struct check *check)
 			    "some CFI cannot be read: %s",
 			    image->target->stop_name(check->cfi->damage));
 	if (!image->functions->len)
-		add_finding(check, SEVERITY_WARNING, "no-symbols",
-			    "use the image from before it was stripped, or put its debug file beside it",
-			    "there are no function symbols, so traces will have no names");
+		add_finding(
+			check, SEVERITY_WARNING, "no-symbols",
+			"use the image from before it was stripped, or put its debug file beside it",
+			"there are no function symbols, so traces will have no names");
 	if (placement)
 		add_finding(check, SEVERITY_ERROR, "floating-record",
 			    "give the crash record a fixed address in the linker script", "%s",

@@ -94,6 +94,7 @@ void image_close(struct image *image)
 		close(image->debug_fd);
 	if (image->fd >= 0)
 		close(image->fd);
+	g_free(image->inflated);
 	g_free(image->path);
 	g_free(image);
 }

@@ -61,6 +61,7 @@ struct image {
 
 	/* Private. */
 	Dwfl *dwfl;
+	uint8_t *inflated;
 	int fd, debug_fd;
 };
 

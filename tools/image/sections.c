@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* What an image's sections say: its memory, its code, its unwind tables and its identity. */
 #include <elfutils/libdwelf.h>
+#include <zstd.h>
 
 #include "internal.h"
 
-#define DIGEST_ID_SIZE 8
+#define DIGEST_ID_SIZE	   8
+#define COMPRESSED_BY_ZSTD 2 /* ELFCOMPRESS_ZSTD, which older headers lack */
 
 /* Linkers align sections, and the padding between two of code is as readable as they are. */
 #define MAX_CODE_PADDING 4095
@@ -181,7 +183,23 @@ void image_load_id(struct image *image)
 	memcpy(image->id, id, image->id_size);
 }
 
-static bool load_section(Elf *elf, const char *name, struct span *span, GError **error)
+/* libelf inflates this kind itself only from 0.189 on. */
+static bool inflate_zstd(struct image *image, Elf *elf, Elf_Scn *scn, struct span *span)
+{
+	size_t skip = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
+	Elf_Data *raw = elf_rawdata(scn, NULL);
+	GElf_Chdr header;
+
+	if (!raw || !gelf_getchdr(scn, &header) || header.ch_type != COMPRESSED_BY_ZSTD ||
+	    image->inflated || !(span->bytes = image->inflated = g_try_malloc(header.ch_size)))
+		return false;
+	span->size = header.ch_size;
+	return ZSTD_decompress(image->inflated, span->size, (const char *)raw->d_buf + skip,
+			       raw->d_size - skip) == span->size;
+}
+
+static bool load_section(struct image *image, Elf *elf, const char *name, struct span *span,
+			 GError **error)
 {
 	Elf_Scn *scn = section_named(elf, name);
 	GElf_Shdr header;
@@ -191,9 +209,8 @@ static bool load_section(Elf *elf, const char *name, struct span *span, GError *
 		return true;
 	if (((header.sh_flags & SHF_COMPRESSED) && elf_compress(scn, 0, 0) < 0) ||
 	    (g_str_has_prefix(name, ".zdebug") && elf_compress_gnu(scn, 0, 0) < 0))
-		return fail(error,
-			    "cannot inflate %s (%s); try objcopy --decompress-debug-sections", name,
-			    elf_errmsg(-1));
+		return inflate_zstd(image, elf, scn, span) ||
+		       fail(error, "its compressed %s is damaged", name);
 	data = elf_getdata(scn, NULL);
 	if (data && data->d_buf)
 		*span = (struct span){ data->d_buf, data->d_size, header.sh_addr };
@@ -219,7 +236,7 @@ bool image_load_cfi(struct image *image, GError **error)
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
-		if (!load_section(wanted[i].elf, wanted[i].name, wanted[i].span, error))
+		if (!load_section(image, wanted[i].elf, wanted[i].name, wanted[i].span, error))
 			return false;
 	find_by_symbols(image, "__unspool_eh_frame_start", "__unspool_eh_frame_end",
 			&image->cfi[CFI_EH_FRAME]);
