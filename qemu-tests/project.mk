@@ -6,7 +6,7 @@
 #                     they are searched for headers and linker scripts. Their scenarios/ join in.
 #   NAME.test_cflags, .test_ldflags (in the linker's own form), .libs
 #   NAME.images       what "make test" boots; NAME.long_images is for "make test-long"
-#   NAME.demo         the image whose flags the demo takes
+#   NAME.demo         the image whose flags the demo takes; its table is always packed
 #   NAME.min_sure     the percentage of stops that must give a whole, sure trace, if not 100
 #
 # An image's name is words joined by hyphens, such as clang-Os-lto-packed: a compiler, an
@@ -110,11 +110,13 @@ test-$1-$2: build/$1/$2/kernel.elf
 	$(Q)$$(call qemu_check,$1,$2,$$(SCENARIO))
 endef
 
+qemu_demo = $($1.demo:%-$(call qemu_table,$($1.demo))=%-packed)
+
 define qemu_board
 $(foreach i,$(sort $($1.images) $($1.long_images)),
 $(call qemu_image,$1,$i))
-$(call qemu_program,$1,$($1.demo),demo,qemu-tests/demo/demo.c)
-build/$1/demo.elf: build/$1/$($1.demo)/demo.elf
+$(call qemu_program,$1,$(call qemu_demo,$1),demo,qemu-tests/demo/demo.c)
+build/$1/demo.elf: build/$1/$(call qemu_demo,$1)/demo.elf
 	$(Q)cp $$< $$@
 
 .PHONY: test-$1 test-long-$1 test-$1-demo
@@ -141,6 +143,6 @@ run: ## boot a kernel that crashes and prints its trace, on pc or BOARD
 	$(if $($(demo_board).qemu),,$(error choose a BOARD from: $(QEMU_BOARDS)))
 	@$(NEED) $(sort $($(demo_board).packages) $(TOOL_PACKAGES))
 	@$(MAKE) -j$(JOBS) build/$(demo_board)/demo.elf
-	$(Q)qemu-tests/demo/show build/$(demo_board)/demo.elf $($(demo_board).qemu)
+	$(Q)qemu-tests/run build/$(demo_board)/demo.elf $($(demo_board).qemu)
 
 include $(sort $(wildcard qemu-tests/boards/*/tests.mk))

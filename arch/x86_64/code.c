@@ -18,10 +18,16 @@ enum {
 	MODRM_PUSH_RIP = 0x35, /* push disp32(%rip) */
 };
 
-/* Instructions of four bytes, as little-endian words. */
-#define ENDBR64		   0xfa1e0ff3U
-#define PUSH_RETURN_AT_R10 0xf872ff41U /* push -8(%r10) */
-#define SP_FROM_R10	   0xf8628d49U /* lea -8(%r10), %rsp */
+/* Instructions, or their first bytes. */
+#define ENDBR64	     "\xf3\x0f\x1e\xfa"
+#define RBP_FROM_SP  "\x48\x89\xe5"	    /* mov %rsp, %rbp */
+#define CFA_INTO_R10 "\x4c\x8d\x54\x24\x08" /* lea 8(%rsp), %r10 */
+#define CFA_INTO_R13 "\x4c\x8d\x6c\x24\x10" /* lea 16(%rsp), %r13 */
+#define ALIGN_SP     "\x48\x83\xe4"	    /* and $imm8, %rsp */
+#define ALIGN_SP_FAR "\x48\x81\xe4"	    /* and $imm32, %rsp */
+#define ALIGN_SP_256 "\x40\xb4"		    /* mov $0, %spl */
+#define SP_FROM_R10  "\x49\x8d\x62\xf8"	    /* lea -8(%r10), %rsp */
+#define SP_FROM_R13  "\x49\x8d\x65\xf0"	    /* lea -16(%r13), %rsp */
 
 /* The byte at @address, or -1. */
 static int code_byte(const struct unspool_space *space, unspool_addr address)
@@ -134,26 +140,45 @@ static bool is_before_record(const struct unspool_space *space, unspool_addr ent
 	return true;
 }
 
-static bool has_code(const struct unspool_space *space, unspool_addr address, uint32_t wanted)
+static bool has_code(const struct unspool_space *space, unspool_addr address, const char *wanted)
 {
-	uint8_t code[4];
-
-	return unspool_read(space, address, code, sizeof(code)) && load_u32(code) == wanted;
+	for (; *wanted; wanted++)
+		if (code_byte(space, address++) != (uint8_t)*wanted)
+			return false;
+	return true;
 }
 
-/* Before and after the record of a realigned frame (see frames.c), r10 alone has the CFA. */
-static bool rule_while_realigning(const struct unspool_cursor *cursor, struct rule *rule)
+/* Before and after the record of a realigned frame (see frames.c), one register has the CFA. */
+static unsigned realigning_register(const struct unspool_space *space, unspool_addr pc)
 {
-	const struct unspool_space *space = cursor->space;
-	unspool_addr pc = cursor_pc(cursor);
+	enum {
+		MAX_PROLOGUE = 64
+	};
+	bool aligned = false;
 
-	if (!has_code(space, pc, PUSH_RETURN_AT_R10) && !has_code(space, pc, SP_FROM_R10) &&
-	    !has_code(space, pc - 4, PUSH_RETURN_AT_R10) &&
-	    !has_code(space, pc - 5, PUSH_RETURN_AT_R10))
-		return false;
-	rule_above(rule, 0);
-	rule->cfa_column = UNSPOOL_REG_R10;
-	rule->cfa_offset = 0;
+	if (has_code(space, pc, SP_FROM_R10))
+		return UNSPOOL_REG_R10;
+	if (has_code(space, pc, SP_FROM_R13))
+		return UNSPOOL_REG_R13;
+	for (unspool_addr at = pc - 1; pc - at <= MAX_PROLOGUE; at--) {
+		if (has_code(space, at, RBP_FROM_SP))
+			break;
+		aligned |= has_code(space, at, ALIGN_SP) || has_code(space, at, ALIGN_SP_FAR) ||
+			   has_code(space, at, ALIGN_SP_256);
+		if (aligned && has_code(space, at, CFA_INTO_R10))
+			return UNSPOOL_REG_R10;
+		if (aligned && has_code(space, at, CFA_INTO_R13))
+			return UNSPOOL_REG_R13;
+	}
+	return COLUMN_NONE;
+}
+
+/* The function has no record just now, so rbp is its caller's. It may have changed the rest. */
+static bool rule_without_record(struct rule *rule, unsigned words)
+{
+	rule_above(rule, words);
+	rule->flags = RULE_PARTIAL;
+	set_column(&rule->caller, COLUMN_FP, HOW_REGISTER, COLUMN_FP);
 	return true;
 }
 
@@ -170,14 +195,20 @@ static bool is_at_record_push(const struct unspool_space *space, unspool_addr pc
 static bool rule_with_frame_pointers(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	enum {
-		MAX_PUSHES = 5
-	}; /* rbx and r12-r15 */
+		MAX_PUSHES = 5, /* rbx and r12-r15 */
+		CALL_ALIGNMENT = 16,
+	};
 	const struct unspool_space *space = cursor->space;
 	unspool_addr pc = cursor_pc(cursor), sp = cursor_sp(cursor), fp, top;
+	unsigned realigning = realigning_register(space, pc);
 	bool doubtful = false;
 
-	if (rule_while_realigning(cursor, rule))
+	if (realigning != COLUMN_NONE) {
+		rule_without_record(rule, 0);
+		rule->cfa_column = (uint8_t)realigning;
+		rule->cfa_offset = 0;
 		return true;
+	}
 	if (!gate_column(cursor, &cursor->regs, COLUMN_FP, &fp))
 		return false;
 	for (unsigned n = 0; n <= MAX_PUSHES && sp + n * WORD_SIZE != fp; n++) {
@@ -189,14 +220,12 @@ static bool rule_with_frame_pointers(const struct unspool_cursor *cursor, struct
 			   : n == 1 && gate_word(cursor, sp, &top) && top == fp)
 			return rule_above(rule, n);
 		callee = call_target(space, address);
-		if (is_before_record(space, callee, pc)) {
-			rule_above(rule, n);
-			rule->flags = n ? RULE_PARTIAL : 0;
-			set_column(&rule->caller, COLUMN_FP, HOW_VALUE, fp);
-			return true;
-		}
-		/* A word at SP is the better guess, unless its call went to some other function. */
-		if (n == 0 && (!callee || code_byte(space, pc - 1) == OP_POP_RBP))
+		if (is_before_record(space, callee, pc))
+			return n ? rule_without_record(rule, n) : rule_above(rule, 0);
+		/* A word at SP is the better guess, if a call to this function could have put it
+		 * there. */
+		if (n == 0 &&
+		    ((!callee && sp % CALL_ALIGNMENT) || code_byte(space, pc - 1) == OP_POP_RBP))
 			return false;
 		doubtful = true;
 	}

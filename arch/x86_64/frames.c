@@ -41,8 +41,8 @@ static bool is_true_cfa(const struct unspool_cursor *cursor, unspool_addr fp, un
 
 /*
  * Where gcc must both realign the stack and allocate on it, the record sits below the padding and
- * has a copy of the return address. The CFA is in r10, which is then pushed with the other saved
- * registers. Returns that CFA, or 0.
+ * has a copy of the return address. The CFA is in r10 or r13, which is then pushed with the other
+ * saved registers. Returns that CFA, or 0.
  */
 static NOINLINE unspool_addr realigned_cfa(const struct unspool_cursor *cursor, unspool_addr fp)
 {
@@ -51,12 +51,14 @@ static NOINLINE unspool_addr realigned_cfa(const struct unspool_cursor *cursor, 
 		MAX_PUSHES = 6
 	};
 	unspool_addr cfa;
+	unsigned column;
 
 	if ((fp + 16) % MIN_ALIGNMENT)
 		return 0;
-	if (gate_column(cursor, &cursor->regs, UNSPOOL_REG_R10, &cfa) &&
-	    is_true_cfa(cursor, fp, cfa))
-		return cfa;
+	for_each_column(column, column_bit(UNSPOOL_REG_R10) | column_bit(UNSPOOL_REG_R13))
+		if (gate_column(cursor, &cursor->regs, column, &cfa) &&
+		    is_true_cfa(cursor, fp, cfa))
+			return cfa;
 	for (unspool_addr slot = fp - 8; slot >= cursor_sp(cursor) && fp - slot <= 8 * MAX_PUSHES;
 	     slot -= 8)
 		if (gate_word(cursor, slot, &cfa) && is_true_cfa(cursor, fp, cfa))

@@ -11,11 +11,12 @@ $(call qemu_objects,$1,$2)/objects/$(vm_dir)/%.o: QEMU_CFLAGS := -I$(vm_dir) \
 	-DGUEST_FILE='"build/$1/guest/guest.bin"'
 $(call qemu_objects,$1,$2)/objects/$(vm_dir)/guest-file.S.o: build/$1/guest/guest.bin
 
-build/$1/guest/guest.bin: $(wildcard $(vm_dir)/guest/*) port/table/reserve.S
+build/$1/guest/guest.bin: $(wildcard $(vm_dir)/guest/*) port/table/reserve.S $(TOOL)
 	@mkdir -p $$(@D)
 	$(Q)$($1.gcc) $$(call qemu_cflags,$1,gcc-O2) -nostdlib -static -T$(vm_dir)/guest/link.ld \
 		-Wl,--build-id=none,--no-warn-rwx-segments,-z,noexecstack -DUNSPOOL_TABLE_SIZE=512 \
 		$$(filter %.c %.S,$$^) -o $$(@:.bin=.elf)
+	$(Q)$(TOOL) pack --embed $$(@:.bin=.elf)
 	$(Q)llvm-objcopy$(LLVM) -O binary $$(@:.bin=.elf) $$@
 
 .PHONY: test-hypervisor-$1

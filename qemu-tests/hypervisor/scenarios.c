@@ -4,6 +4,7 @@
 #include "vm.h"
 
 #define CANARY	     0x600df00d
+#define DELETE	     0x7f
 #define TABLE_WORDS  1024
 #define DAMAGE_RUNS  3000
 #define READS_A_STEP 200 /* a few words and bytes, each through four levels */
@@ -24,14 +25,10 @@ static bool describe_guest(const struct unspool_paging *paging, bool packed)
 		.name = "guest",
 		.text = { header.text_start, header.text_end },
 	};
-#if __has_include(<unspool/symbol.h>)
 	if (packed)
 		return unspool_guest_fetch_packed(
 			&guest, (struct unspool_range){ header.table_start, header.table_end },
 			buffer.words, TABLE_WORDS);
-#else
-	(void)packed;
-#endif
 	return unspool_guest_fetch_eh_frame(
 		&guest, (struct unspool_range){ header.eh_frame_start, header.eh_frame_end },
 		buffer.words, TABLE_WORDS);
@@ -62,6 +59,21 @@ SCENARIO(guest_crashes)
 
 	expect_text("[guest+0x");
 	vm_boot(vm_trace_guest);
+}
+
+static void trace_with_names(const struct unspool_regs *regs, const struct unspool_paging *paging)
+{
+	CHECK(describe_guest(paging, true));
+	print_and_expect(regs);
+}
+
+SCENARIO(guest_with_a_packed_table_crashes)
+{
+	TRUTH;
+
+	expect_text("ring_doorbell+0x");
+	expect_text("guest_main+0x");
+	vm_boot(trace_with_names);
 }
 
 static TRACED void faulty_exit_handler(const struct unspool_regs *regs,
@@ -187,13 +199,17 @@ static uint64_t *pick_victim(const struct guest_header *intact)
 {
 	uint64_t choice = vm_random() >> 8, *word;
 
-	switch (vm_random() % 4) {
+	switch (vm_random() % 5) {
 	case 0:
 		return vm_pointer(GUEST_BASE + choice % (sizeof(*intact) / 8) * 8);
 	case 1:
 		return vm_pointer((intact->eh_frame_start +
 				   choice % (intact->eh_frame_end - intact->eh_frame_start)) &
 				  ~7UL);
+	case 2:
+		return vm_pointer(
+			(intact->table_start + choice % (intact->table_end - intact->table_start)) &
+			~7UL);
 	default:
 		do
 			word = &guest_ram[vm_random() % VM_PAGES][vm_random() % VM_ENTRIES];
@@ -206,7 +222,7 @@ static void discard(void *context, const char *text, size_t size)
 {
 	(void)context;
 	while (size--)
-		CHECK(text[size] == '\n' || (text[size] >= ' ' && text[size] <= '~'));
+		CHECK(text[size] == '\n' || ((uint8_t)text[size] >= ' ' && text[size] != DELETE));
 }
 
 static void trace_with_damage(const struct unspool_regs *regs, const struct unspool_paging *paging)

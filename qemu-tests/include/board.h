@@ -45,6 +45,9 @@
 #ifndef BOARD_HAS_LONG_RUN /* there is room for the workload of million_instructions */
 #define BOARD_HAS_LONG_RUN 0
 #endif
+#ifndef BOARD_GUESSES_IN_LEAVES /* it has no table that is exact at every instruction */
+#define BOARD_GUESSES_IN_LEAVES 0
+#endif
 #ifndef BOARD_INTERRUPT_LEVELS /* how deeply board_interrupt() nests */
 #define BOARD_INTERRUPT_LEVELS 1
 #endif

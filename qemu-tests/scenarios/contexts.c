@@ -48,6 +48,7 @@ SCENARIO(timer_interrupts_a_loop)
 {
 	TRUTH;
 
+	panic_expectation.may_guess |= BOARD_GUESSES_IN_LEAVES;
 	spin();
 }
 

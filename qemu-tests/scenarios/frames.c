@@ -136,6 +136,7 @@ SCENARIO(fault_at_first_instruction)
 	TRUTH;
 
 	panic_expectation.first_unknown = true;
+	panic_expectation.may_guess |= BOARD_GUESSES_IN_LEAVES;
 	((void (*)(uintptr_t))opaque((uintptr_t)store_at_once))(BOARD_BAD_ADDRESS);
 }
 

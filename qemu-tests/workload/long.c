@@ -50,8 +50,23 @@ ALL(DEFINE)
 
 static variant *const variants[VARIANTS] = { ALL(NAME) };
 
+/* With a tail call, gcc keeps the CFA of a realigned frame in a callee-saved register. */
+static TRACED word realigned_with_tail_call(word a)
+{
+	word (*many)(word, word, ...) = (word(*)(word, word, ...))opaque((word)variants[0]);
+
+	if (a % 2) {
+		volatile word line[4] __attribute__((__aligned__(256)));
+
+		line[3] = a;
+		a = many(line[3], 0, a, a, a, a, a, a, a, a);
+	}
+	return variants[a % VARIANTS](a, 0);
+}
+
 void workload_variants(word seed)
 {
+	opaque(realigned_with_tail_call(seed));
 	for (word i = 0; i < VARIANTS; i++)
 		opaque(variants[i](seed + i, 2));
 }

@@ -15,7 +15,8 @@
 
 /* Frame pointers alone recover no other register. */
 #ifdef PC_NO_CFI
-#define BOARD_SAVED_REGS UNSPOOL_REG_RBP
+#define BOARD_SAVED_REGS	UNSPOOL_REG_RBP
+#define BOARD_GUESSES_IN_LEAVES 1
 #else
 #define BOARD_SAVED_REGS                                                                     \
 	UNSPOOL_REG_RBP, UNSPOOL_REG_RBX, UNSPOOL_REG_R12, UNSPOOL_REG_R13, UNSPOOL_REG_R14, \

@@ -31,7 +31,7 @@ pc_linker.clang = ld.lld$(LLVM)
 pc_flag_prefix.gcc := -Xlinker $()
 
 define pc_link_check
-$(if $(filter $2,$(pc.demo)),,$(call qemu_program,pc,$2,demo,qemu-tests/demo/demo.c))
+$(call qemu_program,pc,$2,demo,qemu-tests/demo/demo.c)
 .PHONY: test-pc-links-$1
 test-pc: test-pc-links-$1
 test-pc-links-$1: build/pc/$2/demo.elf

@@ -10,10 +10,12 @@ extern const char vector_0[], irq_entry[], pc_switch_end[];
 
 static const struct unspool_slot trap_slots[] = {
 	{ UNSPOOL_REG_RBP, TRAP_OFFSET(rbp) },
+	{ UNSPOOL_REG_R10, TRAP_OFFSET(r10) }, /* gcc realigns frames with these two */
+	{ UNSPOOL_REG_R13, TRAP_OFFSET(r13) },
 	UNSPOOL_HARDWARE_SLOTS(TRAP_OFFSET(hardware)),
 };
 static const struct unspool_layout trap_layout = { .slots = trap_slots,
-						   .slot_count = 4,
+						   .slot_count = 6,
 						   .interrupted = true };
 
 static const struct unspool_slot switch_slots[] = {
