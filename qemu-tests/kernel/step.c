@@ -82,6 +82,18 @@ static void follow_task_switch(uintptr_t sp)
 		shadow = &first_shadow;
 }
 
+/* A helper that has overwritten its return address can only say where its caller will resume. */
+static uintptr_t promised_pc;
+
+static void follow_helper(enum board_instruction last, const struct step_state *now)
+{
+	if (last != BOARD_RETURN)
+		return;
+	CHECK(!promised_pc || promised_pc == now->pc);
+	promised_pc = 0;
+	shadow->depth--;
+}
+
 /* Brings the shadow stack up to date with the instruction that has just run. */
 static void follow(const struct step_state *now)
 {
@@ -95,7 +107,7 @@ static void follow(const struct step_state *now)
 	if (called && (first_shadow.depth || now->pc == workload_entry))
 		push(last == BOARD_CALL ? SHADOW_CALL : SHADOW_HELPER, &previous, size);
 	else if (top() && top()->kind == SHADOW_HELPER)
-		shadow->depth -= last == BOARD_RETURN;
+		follow_helper(last, now);
 	else if (top() && top()->state.pc == now->pc && top()->state.sp == now->sp)
 		shadow->depth--;
 }
@@ -112,7 +124,10 @@ static void find(enum verdict verdict, const char *what, const struct unspool_fr
 static void compare_frame(const struct unspool_cursor *cursor, const struct unspool_frame *frame,
 			  const struct shadow_frame *truth)
 {
-	if (frame->pc != truth->state.pc || frame->interrupted != (truth->kind == SHADOW_TRAP))
+	if (truth->kind == SHADOW_HELPER && frame->interrupted &&
+	    (!promised_pc || promised_pc == frame->pc))
+		promised_pc = frame->pc;
+	else if (frame->pc != truth->state.pc || frame->interrupted != (truth->kind == SHADOW_TRAP))
 		find(VERDICT_WRONG, "pc", frame);
 	if (truth->kind == SHADOW_HELPER)
 		return;

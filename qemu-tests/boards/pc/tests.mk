@@ -40,3 +40,8 @@ test-pc-links-$1: build/pc/$2/demo.elf
 		$(pc_dir)/link-check $$< '$(call qemu_inputs,pc,$2,qemu-tests/demo/demo.c)' $(pc.qemu)
 endef
 $(foreach c,$(COMPILERS),$(eval $(call pc_link_check,$c,$c-O2-direct)))
+
+.PHONY: test-pc-repairs
+test-pc: test-pc-repairs
+test-pc-repairs: build/pc/gcc-O2-packed/kernel.elf
+	$(Q)$(call qemu_check,pc,gcc-O2-packed,nasm_stub_undeclared)

@@ -141,11 +141,17 @@ SCENARIO(thread_with_a_declared_entry)
 	start_thread(9, FILL_PATTERN);
 }
 
+/* "unspool pack" would see a function overwrite its own return address. */
+static TRACED void write_wildly(uintptr_t *to, uintptr_t value)
+{
+	*(volatile uintptr_t *)opaque((uintptr_t)to) = value;
+}
+
 static TRACED void overwrite_return_address(uintptr_t value)
 {
 	TRUTH;
 
-	((volatile uintptr_t *)__builtin_frame_address(0))[1] = value;
+	write_wildly((uintptr_t *)__builtin_frame_address(0) + 1, value);
 	panic_expectation.frames = 2;
 	crash_by_store();
 }
