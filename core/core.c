@@ -35,6 +35,7 @@
 #include "walk/fallback.c"
 #include "walk/step.c"
 #include "walk/cursor.c"
+#include "walk/warm.c"
 #include "walk/quick.c"
 #include "walk/backtrace.c"
 

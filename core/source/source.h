@@ -23,6 +23,9 @@ INTERNAL stop_t source_rule(const struct unspool_space *space, const struct unsp
 /* @space serves DW_EH_PE_indirect alone, and may be NULL. */
 INTERNAL stop_t dwarf_rule(const struct unspool_space *space, const struct unspool_module *module,
 			   unspool_addr pc, struct rule *rule);
+
+/* Prefetches what the index leads to for these offsets into the text, which it overwrites. */
+INTERNAL void dwarf_warm(const struct unspool_module *module, uint32_t *offsets, size_t count);
 #endif
 
 #if HAS_EHABI

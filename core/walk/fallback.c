@@ -86,7 +86,8 @@ static bool is_link_likely(const struct unspool_cursor *cursor, struct rule *scr
 		return false;
 	/* If the record has it too, the record is this function's, and knows more. */
 	if (HAS_LINK_REGISTER && frame_record_rule(cursor, scratch) &&
-	    find_record(cursor, scratch, &slot) && gate_word(cursor, slot, &saved) && saved == link)
+	    find_record(cursor, scratch, &slot) && gate_word(cursor, slot, &saved) &&
+	    arch_code_address(cursor->space, saved) == arch_code_address(cursor->space, link))
 		return false;
 	return !CONFIG_UNSPOOL_CODE_CHECKS || cursor->module->execute_only ||
 	       arch_is_boundary(link) || follows_call(cursor->space, link);

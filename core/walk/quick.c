@@ -5,9 +5,6 @@
  */
 #include "cache.h"
 #include "trail.h"
-#if CONFIG_UNSPOOL_PACKED
-#include "../source/packed/map.h"
-#endif
 
 /* A program with more call sites than the cache has room for is better served by its map. */
 #define MAX_MAP_LESSONS 4
@@ -172,11 +169,29 @@ static bool enter_module(struct dash *dash)
 	return cursor->module && !is_sentinel(cursor->space, dash->at.pc);
 }
 
+/* Worth it once, for the module that a walk first has to ask about, if many frames may follow. */
+static void dash_warm(struct dash *dash)
+{
+	enum {
+		FEW_FRAMES = 8
+	};
+	struct unspool_range stack = { dash->at.sp, dash->top };
+
+	if (dash->full - dash->out < FEW_FRAMES)
+		return;
+	warm_index(dash->cursor->module, &stack);
+#if CONFIG_UNSPOOL_PACKED
+	if (has_map(dash))
+		warm_map(&dash->map, &stack);
+#endif
+}
+
 static NOINLINE FLATTEN void run_uncached(struct dash *dash)
 {
 	const struct unspool_space *space = dash->cursor->space;
 	/* Declarations overrule tables, and only dash_learn() looks at them. */
 	bool undeclared = !(space->entry_count | space->sentinel_count | space->stub_count);
+	const unspool_addr *first = dash->out;
 	unsigned lessons = dash->cache ? MAX_MAP_LESSONS : 0;
 
 #if CONFIG_UNSPOOL_PACKED
@@ -188,6 +203,8 @@ static NOINLINE FLATTEN void run_uncached(struct dash *dash)
 		dash->astray = !enter_module(dash);
 		if (dash->astray)
 			break;
+		if (before == first && has_tables(dash->cursor->module))
+			dash_warm(dash);
 		if (undeclared && !has_tables(dash->cursor->module))
 			run_records(dash);
 		else if (undeclared && !lessons)

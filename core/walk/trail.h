@@ -6,6 +6,9 @@
 #include "../base/arith.h"
 #include "../base/head.h"
 #include "step.h"
+#if CONFIG_UNSPOOL_PACKED
+#include "../source/packed/map.h"
+#endif
 
 /* Bits of a distance that is not whole words, or is negative, or so large that a sum could wrap. */
 #define BAD_GAP (~((unspool_addr) - 1 >> 2) | (WORD_SIZE - 1))
@@ -65,6 +68,12 @@ INLINE bool step_head(const struct unspool_space *space, unspool_addr top, const
 	at->sp += cfa;
 	return true;
 }
+
+/* warm.c: each asks for what the frames in @stack, which the gate has admitted, will need. */
+#if CONFIG_UNSPOOL_PACKED
+INTERNAL void warm_map(const struct head_map *map, const struct unspool_range *stack);
+#endif
+INTERNAL void warm_index(const struct unspool_module *module, const struct unspool_range *stack);
 
 /*
  * quick.c: stores the PC of the frame @at, then those of its callers while their rules are simple,

@@ -155,20 +155,12 @@ INLINE stop_t fde_rule(struct fde *fde, unspool_addr pc, struct rule *rule)
 INTERNAL stop_t fde_find(struct fde *fde, const struct unspool_space *space,
 			 const struct unspool_module *module, unspool_addr pc, bool *doubtful);
 
-/*
- * An index, in 32-bit words. Addresses count from the start of the module's text.
- *
- *	count, shift
- *	count pairs: an FDE's start, and its offset in its section
- *	for each 1 << shift bytes of text, and once more: the last pair that starts at or below it
- */
-enum {
-	INDEX_COUNT,
-	INDEX_SHIFT,
-	INDEX_PAIRS
-};
+/* index.c */
 
-#define INDEX_MAX_OFFSET  0x7fffffffU
-#define INDEX_DEBUG_FRAME 0x80000000U /* in the offset: which section it is in */
+/*
+ * Finds the section and the offset of the last FDE that starts at or below @pc. False if the index
+ * cannot answer: it lists no FDE at address 0, and none far from the text.
+ */
+INTERNAL bool search_index(struct section *section, unspool_addr pc, size_t *offset);
 
 #endif

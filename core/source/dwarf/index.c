@@ -1,6 +1,88 @@
 // SPDX-License-Identifier: MIT
-/* Sorting an index of FDEs, for sections that have no .eh_frame_hdr. */
+/* The index of FDEs in the caller's storage, which serves where there is no .eh_frame_hdr. */
 #include "dwarf.h"
+
+/*
+ * An index, in 32-bit words. Addresses count from the start of the module's text.
+ *
+ *	count, shift
+ *	count pairs: an FDE's start, and its offset in its section
+ *	for each 1 << shift bytes of text, and once more: the last pair that starts at or below it
+ */
+enum {
+	INDEX_COUNT,
+	INDEX_SHIFT,
+	INDEX_PAIRS
+};
+
+#define INDEX_MAX_OFFSET  0x7fffffffU
+#define INDEX_DEBUG_FRAME 0x80000000U /* in the offset: which section it is in */
+
+/* The number of pairs, or 0 if there is no index or they do not fit it. */
+static size_t index_pairs(const struct unspool_module *module)
+{
+	const uint32_t *index = module->index.start;
+	size_t words = bytes_size(&module->index) / sizeof(*index);
+
+	return words > INDEX_PAIRS && index[INDEX_COUNT] <= (words - INDEX_PAIRS) / 2
+		       ? index[INDEX_COUNT]
+		       : 0;
+}
+
+/* The two words that say which pairs can hold the text at @offset, or NULL. */
+static const uint32_t *index_span(const struct unspool_module *module, uint32_t offset)
+{
+	const uint32_t *index = module->index.start;
+	size_t span =
+		INDEX_PAIRS + 2 * (size_t)index[INDEX_COUNT] + (offset >> index[INDEX_SHIFT] % 32);
+
+	return span + 1 < bytes_size(&module->index) / sizeof(*index) ? &index[span] : NULL;
+}
+
+INTERNAL bool search_index(struct section *section, unspool_addr pc, size_t *offset)
+{
+	const struct unspool_module *module = section->module;
+	const uint32_t *pair = module->index.start, *span;
+	size_t count = index_pairs(module);
+
+	pc -= module->text.start;
+	if (!count || pc > INDEX_MAX_OFFSET || pc < pair[INDEX_PAIRS])
+		return false;
+	pair += INDEX_PAIRS;
+	span = CONFIG_UNSPOOL_FAST ? index_span(module, (uint32_t)pc) : NULL;
+	if (span && span[0] <= span[1] && span[1] < count) {
+		pair += 2 * (size_t)span[0];
+		count = span[1] - span[0] + 1;
+	}
+
+	for (; count > 1; count -= count / 2)
+		pair += count / 2 * 2 & -(size_t)(pair[count / 2 * 2] <= pc);
+	if (pair[1] & INDEX_DEBUG_FRAME)
+		section->bytes = &module->debug_frame;
+	*offset = pair[1] & INDEX_MAX_OFFSET;
+	return true;
+}
+
+/* One level at a time, so that the misses of each level overlap. */
+INTERNAL void dwarf_warm(const struct unspool_module *module, uint32_t *offsets, size_t count)
+{
+	const uint32_t *pairs = (const uint32_t *)module->index.start + INDEX_PAIRS;
+	size_t pair_count = index_pairs(module);
+
+	for (size_t n = 0; pair_count && n < count; n++) {
+		const uint32_t *span = index_span(module, offsets[n]);
+
+		offsets[n] = span && *span < pair_count ? *span : 0;
+	}
+	for (size_t n = 0; pair_count && n < count; n++) {
+		uintptr_t fde =
+			(uintptr_t)module->eh_frame.start + pairs[2 * (size_t)offsets[n] + 1];
+
+		/* A span has a few FDEs, which lie together. */
+		for (uintptr_t line = 0; line < 4; line++)
+			__builtin_prefetch((const void *)(fde + 64 * line));
+	}
+}
 
 /* Entry n is the words 2n and 2n + 1, and is sorted by the first. */
 static void swap_entries(uint32_t *a, uint32_t *b)

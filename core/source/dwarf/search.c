@@ -7,50 +7,6 @@
 /* A scan of more would stall a crash. Such a section needs a header or an index. */
 #define MAX_SCAN_BYTES (16UL << 20)
 
-/*
- * Each search gives the offset of the last FDE that starts at or below the PC, or of the first.
- * That is believed only as far as the FDE agrees.
- */
-
-static uint32_t index_word(const struct unspool_module *module, size_t n)
-{
-	return ((const uint32_t *)module->index.start)[n];
-}
-
-/* False if the index cannot answer: it lists no FDE at address 0, and none far from the text. */
-static bool search_index(struct fde *fde, unspool_addr pc, size_t *offset)
-{
-	const struct unspool_module *module = fde->section.module;
-	size_t words = bytes_size(&module->index) / sizeof(uint32_t), low = 0, count;
-	uint32_t place;
-
-	pc -= module->text.start;
-	if (words <= INDEX_PAIRS || pc > INDEX_MAX_OFFSET || pc < index_word(module, INDEX_PAIRS))
-		return false;
-	count = index_word(module, INDEX_COUNT);
-	if (count - 1 >= (words - INDEX_PAIRS) / 2)
-		return false;
-	if (CONFIG_UNSPOOL_FAST) {
-		size_t span = INDEX_PAIRS + 2 * count +
-			      (size_t)(pc >> (index_word(module, INDEX_SHIFT) & 31));
-
-		if (span + 1 < words && index_word(module, span) <= index_word(module, span + 1) &&
-		    index_word(module, span + 1) < count) {
-			low = index_word(module, span);
-			count = index_word(module, span + 1) - low + 1;
-		}
-	}
-
-	for (; count > 1; count -= count / 2)
-		low += count / 2 &
-		       -(size_t)(index_word(module, INDEX_PAIRS + 2 * (low + count / 2)) <= pc);
-	place = index_word(module, INDEX_PAIRS + 2 * low + 1);
-	if (place & INDEX_DEBUG_FRAME)
-		fde->section.bytes = &module->debug_frame;
-	*offset = place & INDEX_MAX_OFFSET;
-	return true;
-}
-
 /* The FDE's program is free until it is parsed, so it serves to read the header. */
 static unspool_addr header_field(struct fde *fde, const uint8_t *field, uint8_t encoding)
 {
@@ -162,11 +118,12 @@ INTERNAL stop_t fde_find(struct fde *fde, const struct unspool_space *space,
 
 	*doubtful = false;
 	fde_open(fde, space, module, &module->eh_frame);
-	searched = indexed = search_index(fde, pc, &offset);
+	searched = indexed = search_index(&fde->section, pc, &offset);
 	if (!indexed) {
 		searched = search_header(fde, pc, &offset);
 		fde->section.bytes = &module->eh_frame;
 	}
+	/* Either gives the nearest FDE, which is believed only if it covers the PC. */
 	if (searched) {
 		stop = fde_parse(fde, &offset);
 		if (!stop && !fde_covers(fde, pc)) {
