@@ -122,6 +122,17 @@ TEST(stopping_others_without_cpu_numbers_is_named)
 	assert_finding("stop_others needs the cpu hook");
 }
 
+TEST(a_store_needs_a_build_id_but_no_tables)
+{
+	struct unspool_module *module = own_module();
+
+	port.store = (struct unspool_store)UNSPOOL_STORE(retained->store);
+	module->eh_frame.end = module->eh_frame.start;
+	assert_string_equal(boot(check), "+<returned>");
+	module->build_id.end = module->build_id.start;
+	assert_finding("link with --build-id");
+}
+
 TEST(a_port_with_nowhere_to_report_fails)
 {
 	own_module();
