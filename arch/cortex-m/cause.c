@@ -30,6 +30,12 @@ static const char extra_names[] =
 
 #define HFSR_DEBUGEVT (1U << 31)
 
+#if defined(__ARM_ARCH_ISA_THUMB) && !defined(UNSPOOL_FOREIGN)
+#define MAY_HAVE_FAULT_STATUS (__ARM_ARCH_ISA_THUMB >= 2)
+#else
+#define MAY_HAVE_FAULT_STATUS 1
+#endif
+
 static const char *next_cause_name(const char *name)
 {
 	while (*name++)
@@ -66,6 +72,8 @@ UNSPOOL_API void unspool_print_cause(const struct unspool_writer *writer,
 				     const struct unspool_cause *cause)
 {
 	put_exception_name(writer, cause->code);
+	if (!MAY_HAVE_FAULT_STATUS)
+		return;
 	put_cause_bits(writer, cause->detail, cfsr_names, cfsr_names + sizeof(cfsr_names));
 	put_cause_bits(writer, cause->extra, extra_names, extra_names + sizeof(extra_names));
 	if (cause->extra & HFSR_DEBUGEVT)

@@ -54,6 +54,7 @@ enum exception_number {
 #define CFSR_STKERR    (1U << 12)
 #define CFSR_BFARVALID (1U << 15)
 #define CFSR_INVPC     (1U << 18)
+#define CFSR_STKOF     (1U << 20)
 #define SFSR_SFARVALID (1U << 6)
 #define FPCCR_TS       (1U << 26)
 
@@ -69,6 +70,10 @@ enum exception_number {
 #define SCB_SFAR    SCB(0xe8)
 #define SCB_FPCCR   SCB(0x234)
 #define MPU_CTRL    SCB(0x94)
+
+/* How secure code sees the non-secure bank of a register. */
+#define SCB_CFSR_NS  SCB(0x20028)
+#define SCB_MMFAR_NS SCB(0x20034)
 
 #if defined(__arm__) && !defined(UNSPOOL_FOREIGN)
 #define READ_SPECIAL(name)                                             \

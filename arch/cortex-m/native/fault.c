@@ -5,6 +5,8 @@
 
 #define CFSR_BAD_FRAME (CFSR_MSTKERR | CFSR_STKERR | CFSR_MUNSTKERR | CFSR_UNSTKERR | CFSR_INVPC)
 
+#define TT_SECURE (1U << 22)
+
 /* Returns the limit of the stack that holds the frame. */
 static uint32_t find_stack(struct unspool_exception *exception, uint32_t limit)
 {
@@ -42,36 +44,53 @@ static void lose_frame(struct unspool_regs *regs)
 	regs->unsure = true;
 }
 
+/* Did the processor decline to write the frame at all? */
+static bool is_frame_refused(const struct unspool_exception *exception, uint32_t frame,
+			     uint32_t limit, uint32_t cfsr)
+{
+#if IS_SECURE_BUILD
+	uint32_t attributes;
+
+	__asm__("tt %0, %1" : "=r"(attributes) : "r"(frame));
+	if (!(exception->exc_return & EXC_RETURN_S) && (attributes & TT_SECURE))
+		return true;
+#endif
+	(void)exception;
+	/* SP stops at a limit that the frame would cross. */
+	return frame == limit && limit && HAS_STACK_LIMITS &&
+	       (!HAS_FAULT_STATUS || (cfsr & CFSR_STKOF));
+}
+
 void unspool_fault(struct unspool_exception *exception, uint32_t main_limit)
 {
 	uint32_t limit = find_stack(exception, main_limit);
 	uint32_t frame = exception->exc_return & EXC_RETURN_SPSEL ? exception->psp : exception->msp;
-	bool at_limit = frame == limit && limit && HAS_STACK_LIMITS;
 	struct unspool_cause cause;
 	struct unspool_regs regs;
-	bool stacked;
+	bool refused, damaged, vouched;
 
 	unspool_read_cause(&cause);
-	stacked = HAS_FAULT_STATUS && !(cause.detail & CFSR_BAD_FRAME);
+	refused = is_frame_refused(exception, frame, limit, cause.detail);
+	damaged = HAS_FAULT_STATUS && (cause.detail & CFSR_BAD_FRAME);
+	/* A frame that was written can be read, even where an overflow has left the declared stack.
+	 */
+	vouched = HAS_FAULT_STATUS && !refused && !damaged;
+
 	/* SP is in an MPU guard, which may lie within memory that was declared readable. */
-	if (cause.detail & CFSR_MSTKERR) {
+	if (damaged && (cause.detail & CFSR_MSTKERR)) {
 		MPU_CTRL = 0;
 		__asm__ __volatile__("dsb\n\tisb" ::: "memory");
 	}
-	/* A frame that would cross the stack limit is not written, and SP stops at the limit. */
-	if (at_limit) {
-		unspool_regs_from_exception(&regs, &unspool_port.space, exception);
+	if (unspool_regs_from_exception(&regs, vouched ? NULL : &unspool_port.space, exception) &&
+	    damaged) {
+		/* Some of its words may have been written. */
+		regs.unsure = true;
+		if ((regs.value[COLUMN_STATUS] & (XPSR_THUMB | XPSR_RESERVED)) != XPSR_THUMB)
+			lose_frame(&regs);
+	}
+	if (refused) {
 		unspool_regs_set(&regs, UNSPOOL_REG_SP, frame);
 		lose_frame(&regs);
-	} else if (unspool_regs_from_exception(&regs, stacked ? NULL : &unspool_port.space,
-					       exception) &&
-		   (cause.detail & CFSR_BAD_FRAME)) {
-		/* Some of its words may have been written. */
-		uint32_t xpsr = regs.value[COLUMN_STATUS];
-
-		regs.unsure = true;
-		if ((xpsr & (XPSR_THUMB | XPSR_RESERVED)) != XPSR_THUMB)
-			lose_frame(&regs);
 	}
 	unspool_panic_at(NULL, &regs, &cause);
 }

@@ -12,7 +12,8 @@ void unspool_read_cause(struct unspool_cause *cause)
 		cause->address = cause->detail & CFSR_MMARVALID ? SCB_MMFAR : SCB_BFAR;
 #if IS_SECURE_BUILD
 	else
-		cause->address = SCB_SFAR;
+		cause->address = SCB_CFSR_NS & CFSR_MMARVALID ? SCB_MMFAR_NS : SCB_SFAR;
+	cause->detail |= SCB_CFSR_NS;
 	cause->extra |= SCB_SFSR << UNSPOOL_SFSR_SHIFT;
 #endif
 #endif

@@ -10,6 +10,7 @@
 
 /* The third SRAM of mps2-an505, and the controller that decides which world it is in. */
 #define WORLD_START 0x28200000
+#define SECURE_RAM  0x38000000
 #define WORLD_SIZE  0x400
 #define MPC_BLK_IDX REGISTER(0x58009018)
 #define MPC_BLK_LUT REGISTER(0x5800901c)
@@ -18,6 +19,7 @@ static const uint16_t world_code[] = {
 	0xb510, /* push {r4, lr} */
 	0x6800, /* ldr r0, [r0] */
 	0xbd10, /* pop {r4, pc} */
+	0xde00, /* udf */
 };
 
 static const struct unspool_module world = {
@@ -44,25 +46,30 @@ static void build_world(void)
 	kernel_port.halt = kernel_next;
 }
 
-static void call_world(void)
+static void call_world(uintptr_t offset)
 {
-	register const void *r0 __asm__("r0");
-
 	say("@loose\n");
+	expect_no_text("#1");
+	__asm__ __volatile__("mov r0, %0\n\tblxns %1"
+			     :
+			     : "r"(SECURE_RAM), "r"(WORLD_START + offset)
+			     : "r0", "memory");
+}
+
+static void read_secure_memory(void)
+{
 	expect_text("SecureFault, secure memory");
 	expect_text("#0    28200002");
 	expect_text("sp 282003f8");
-	expect_no_text("#1");
 	expect_text(unspool_stop_name(UNSPOOL_STOP_SECURE));
-	r0 = (const void *)0x38000000;
-	__asm__ __volatile__("blxns %1" : : "r"(r0), "r"(WORLD_START) : "memory");
+	call_world(0);
 }
 
 SCENARIO(non_secure_fault_on_its_main_stack)
 {
 	build_world();
 	__asm__ __volatile__("msr msp_ns, %0" : : "r"(world_stack.end));
-	call_world();
+	read_secure_memory();
 }
 
 SCENARIO(non_secure_fault_on_its_process_stack)
@@ -71,6 +78,23 @@ SCENARIO(non_secure_fault_on_its_process_stack)
 	__asm__ __volatile__("msr psp_ns, %0\n\tmsr control_ns, %1"
 			     :
 			     : "r"(world_stack.end), "r"(2));
-	call_world();
+	read_secure_memory();
+}
+
+SCENARIO(non_secure_cause_is_in_its_own_bank)
+{
+	build_world();
+	__asm__ __volatile__("msr msp_ns, %0" : : "r"(world_stack.end));
+	expect_text("HardFault, undefined instruction");
+	expect_text("#0    28200006");
+	call_world(6);
+}
+
+SCENARIO(non_secure_stack_pointer_in_secure_memory)
+{
+	build_world();
+	__asm__ __volatile__("msr msp_ns, %0" : : "r"(board_stacks[0].range.end));
+	expect_text("? ffffffff");
+	call_world(6);
 }
 #endif
