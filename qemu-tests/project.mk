@@ -8,6 +8,7 @@
 #   NAME.images       what "make test" boots; NAME.long_images is for "make test-long"
 #   NAME.demo         the image whose flags the demo takes; its table is always packed
 #   NAME.min_sure     the percentage of stops that must give a whole, sure trace, if not 100
+#   NAME.true_cfi     set if no stop may be excused for false CFI
 #
 # An image's name is words joined by hyphens, such as clang-Os-lto-packed: a compiler, an
 # optimisation level, any others, then a kind of table. A word adds NAME.WORD.cflags, .ldflags and
@@ -99,6 +100,7 @@ qemu_kernel = $(wildcard $(addprefix qemu-tests/,kernel/*.c scenarios/*.c worklo
 
 # $(call qemu_check,BOARD,IMAGE[,SCENARIO]): the command that boots an image and judges its log.
 qemu_check = NM=llvm-nm$(LLVM) qemu-tests/check -t $(call qemu_table,$2) $(if $3,-s $3) \
+	$(if $($1.true_cfi),-x) \
 	-m $(lastword 100 $($1.min_sure) $(call qemu_option,$1,$2,min_sure) $($1.$2.min_sure)) \
 	build/$1/$2/kernel.elf $($1.qemu)
 

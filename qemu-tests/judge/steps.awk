@@ -81,7 +81,7 @@ function contradiction(line,    fact, count, field, name, rules, rule, i, piece,
 }
 
 function excuse(hex,    why) {
-	if (table == "packed")
+	if (table == "packed" || strict)
 		return ""
 	if (!find_row(link_address(hex)))
 		return ""

@@ -19,8 +19,7 @@
 #define PAGE_USER     0x04
 #define PAGE_LARGE    0x80
 
-#define FLAG_TRAP	0x100
-#define FLAG_INTERRUPTS 0x200
+#define FLAG_TRAP 0x100
 
 #define OPCODE_INT  0xcd
 #define OPCODE_HALT 0xf4
