@@ -230,3 +230,21 @@ TEST(a_scan_stays_inside_the_stack_and_the_code)
 	assert_int_equal(walk_from_call(IN(2)), 1);
 	assert_int_not_equal(t.end.why, UNSPOOL_STOP_COMPLETE);
 }
+
+TEST(a_saved_pointer_into_an_outer_frame_of_a_recursion_is_not_taken_for_the_cfa)
+{
+	t.module.frame_pointers = true;
+	call_ends_at(IN(2));
+	for (unsigned level = 0; level < 4; level++) {
+		unspool_addr record = SP + 48 + 64 * level;
+
+		/* Its caller's rbx, which points to a local at the bottom of the frame above that.
+		 */
+		poke(record - 8, record + 16 + 64, record + 64, level < 3 ? IN(2) : IN_ROOT);
+	}
+	unspool_regs_set(&t.regs, RBP, SP + 48);
+	walk_from_call(IN(2));
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, IN(2), IN(2), IN(2), IN(2), IN_ROOT);
+	for (size_t i = 0; i < t.count; i++)
+		assert_int_equal(t.frames[i].sp, SP + 64 * i);
+}
