@@ -28,7 +28,7 @@ install: build/host/libunspool.a build/host/include tools ## install under DESTD
 	$(Q)install -D -t '$(root)/bin' build/host/unspool
 	$(Q)install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' build/host/libunspool.a
 	$(Q)install -D -m 644 -t '$(root)/include/unspool' build/host/include/unspool/*.h
-	$(Q)install -D -m 644 -t '$(root)/share/man/man1' $(shell find tools -name '*.1')
+	$(Q)install -D -m 644 -t '$(root)/share/man/man1' tools/unspool.1
 	$(Q)install -D -m 644 -t '$(root)/share/doc/unspool' LICENSE $(wildcard *.md docs/*.md)
 	$(Q)install -D -m 644 -t '$(root)/share/cmake/unspool' port/cmake/unspoolConfig.cmake
 	$(Q)install -d '$(root)/share/unspool' '$(DESTDIR)$(LIBDIR)/pkgconfig'

@@ -16,13 +16,6 @@ static void await_arrivals(unsigned count)
 		usleep(100);
 }
 
-/* The library has asked, so this CPU is inside the panic path. */
-static unsigned arriving_cpu(void)
-{
-	arrived++;
-	return this_cpu();
-}
-
 /* Every line is of the report whose title came last. Returns how many reports reached their end. */
 static unsigned count_unmixed_reports(const char *text)
 {
@@ -50,7 +43,8 @@ static void panic(void)
 
 static void write_when_all_are_in(const char *text, size_t size)
 {
-	await_arrivals(MAX_CPUS);
+	while (unspool_cpus_in_panic() < MAX_CPUS)
+		usleep(100);
 	console_write(text, size);
 }
 
@@ -63,7 +57,7 @@ static void all_panic(void)
 
 TEST(cpus_that_panic_together_give_whole_reports_before_any_halts)
 {
-	port.cpu = arriving_cpu;
+	port.cpu = this_cpu;
 	port.write = write_when_all_are_in;
 	assert_int_equal(count_unmixed_reports(boot(all_panic)), MAX_CPUS);
 	assert_true(g_str_has_suffix(retained->console, "\n<halt>"));
