@@ -34,11 +34,11 @@ SECTIONS
 	data_image = LOADADDR(.data);
 
 	.bss (NOLOAD) : ALIGN(8) {
-		*(.stack)
 		bss_start = .;
 		*(.bss .bss.*)
 		. = ALIGN(4);
 		bss_end = .;
+		*(.stack)
 	} > RAM AT > RAM :NONE
 
 	/* The last KiB of RAM, so that every build has it in the same place. */

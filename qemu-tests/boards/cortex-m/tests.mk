@@ -29,3 +29,18 @@ test-microbit-fault-stack: $(fault_stack)/libunspool.a
 	$(Q)need=$$(awk '$$1 == "unspool_fault" { print $$2 }' $(<D)/stack) && \
 	have=$$(llvm-nm$(LLVM) -S -t d $< | awk '$$4 == "unspool_fault_stack" { print $$2 + 0 }') && \
 	echo "a fault needs $$need bytes of its $$have" && test $$((need + $(HOOK_STACK))) -le "$$have"
+
+# The small configurations read no code. A repaired table has no need to; .ARM.exidx says "?".
+small_options = -DCONFIG_UNSPOOL $(patsubst %,-DCONFIG_UNSPOOL_%=1,$1 HOOKS TASKS)
+mps2-an386.ehabi.library_cflags := $(call small_options,EHABI FRAGMENT)
+mps2-an386.ehabi.min_sure := 10
+mps2-an386.table.library_cflags := $(call small_options,PACKED NAMES)
+
+define small_steps
+$(call qemu_program,mps2-an386,$1,kernel,$(call qemu_kernel,mps2-an386))
+.PHONY: test-mps2-an386-$1
+test-long-mps2-an386: test-mps2-an386-$1
+test-mps2-an386-$1: build/mps2-an386/$1/kernel.elf
+	$(Q)$$(call qemu_check,mps2-an386,$1,every_instruction)
+endef
+$(foreach i,gcc-O2-exidx-ehabi-direct clang-Os-table-packed,$(eval $(call small_steps,$i)))

@@ -28,8 +28,7 @@ SCENARIO(call_without_the_thumb_bit)
 {
 	TRUTH;
 
-	call_badly(board_code_address((uintptr_t)crash_by_store) + 4,
-		   "UsageFault, not in Thumb state");
+	call_badly(((uintptr_t)crash_by_store + 7) & ~3U, "UsageFault, not in Thumb state");
 }
 
 #if IS_MAINLINE /* QEMU maps memory there on the micro:bit */

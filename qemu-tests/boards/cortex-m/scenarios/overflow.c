@@ -125,4 +125,16 @@ SCENARIO(stack_limit_in_a_prologue)
 
 	run_guarded(overflow_at_once);
 }
+
+/* The limit must not stop the fault entry from moving to its own stack. */
+SCENARIO(main_stack_limit)
+{
+	TRUTH;
+
+	expect_text("UsageFault, stack overflow");
+	__asm__ __volatile__("msr msplim, %0"
+			     :
+			     : "r"(board_stacks[0].range.end - sizeof(memory.stack)));
+	overflow_at_once();
+}
 #endif
