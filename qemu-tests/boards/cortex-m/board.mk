@@ -32,7 +32,7 @@ $(eval $(call cortex_m_qemu,mps2-an386,mps2-an385,libc.a,99))
 $(eval $(call cortex_m_qemu,mps2-an505,mps2-an505,libc_nano.a,99))
 microbit.qemu += -global nrf51-soc.sram-size=32768
 
-microbit.images := gcc-Os-direct
+microbit.images := gcc-Os-direct gcc-Os-packed
 mps2-an385.images := clang-O2-direct clang-O2-packed
 mps2-an386.images := gcc-O2-exidx-direct
 mps2-an505.images := gcc-Os-packed
