@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The numbers of docs/record-format.md. Records outlive releases, so none of them may change.
- * Nothing here depends on the architecture.
+ * Nothing here depends on the architecture. Whoever includes it supplies the integer types.
  *
  *	header		written last
  *	tally		counts later crashes, outside the checksum
@@ -9,8 +9,6 @@
  */
 #ifndef UNSPOOL_RECORD_FORMAT_H
 #define UNSPOOL_RECORD_FORMAT_H
-
-#include <unspool/types.h>
 
 #define RECORD_MAGIC	0x6c7073f5U /* "\xf5spl", which no UTF-8 text holds */
 #define RECORD_VERSION	1

@@ -13,7 +13,7 @@ struct frame_run {
 	unspool_addr numbers[2]; /* flags and module */
 	unspool_addr last_pc;
 	size_t size;
-	uint8_t deltas[64];
+	uint8_t deltas[32];
 };
 
 static void flush_run(struct recorder *recorder, struct frame_run *run)
@@ -34,8 +34,8 @@ static unspool_addr run_flags(const struct unspool_frame *frame)
 	return frame->sure ? flags : flags | TRACE_UNSURE;
 }
 
-static bool add_frame(struct recorder *recorder, struct frame_run *run,
-		      const struct folded_walk *walk)
+static NOINLINE bool add_frame(struct recorder *recorder, struct frame_run *run,
+			       const struct folded_walk *walk)
 {
 	const struct unspool_frame *frame = &walk->frame;
 	const char *stack = walk->crossed ? frame->stack : NULL;
@@ -70,8 +70,8 @@ static bool add_frame(struct recorder *recorder, struct frame_run *run,
 	return true;
 }
 
-static bool add_pair(struct recorder *recorder, struct frame_run *run, enum record_tag tag,
-		     unspool_addr first, unspool_addr second)
+static NOINLINE bool add_pair(struct recorder *recorder, struct frame_run *run, enum record_tag tag,
+			      unspool_addr first, unspool_addr second)
 {
 	unspool_addr numbers[2] = { first, second };
 

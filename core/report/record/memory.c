@@ -47,8 +47,8 @@ static bool find_piece_above(const struct unspool_space *space, unspool_addr sp,
 	return false;
 }
 
-static void plan_frame(struct stack_plan *plan, const struct unspool_space *space,
-		       const struct unspool_frame *frame)
+static NOINLINE void plan_frame(struct stack_plan *plan, const struct unspool_space *space,
+				const struct unspool_frame *frame)
 {
 	struct stack_piece *piece = &plan->pieces[plan->count];
 
@@ -138,8 +138,8 @@ static bool is_on_piece(const struct stack_piece *piece, unspool_addr sp)
 }
 
 /* Without tables the walk never reaches the stacks that were interrupted, so they are guessed. */
-static void plan_unwalked(struct stack_plan *plan, const struct unspool_space *space,
-			  const struct unspool_regs *regs)
+static NOINLINE void plan_unwalked(struct stack_plan *plan, const struct unspool_space *space,
+				   const struct unspool_regs *regs)
 {
 	unspool_addr sp;
 

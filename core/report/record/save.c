@@ -9,8 +9,8 @@
 #define MAX_LIST_ITEMS	  16
 #define TASK_MIN_SHARE	  (48 * UNSPOOL_ADDR_SIZE) /* less would hold no frame worth having */
 
-static void save_heading(struct recorder *recorder, const struct unspool_crash *crash,
-			 const struct unspool_regs *regs)
+static NOINLINE void save_heading(struct recorder *recorder, const struct unspool_crash *crash,
+				  const struct unspool_regs *regs)
 {
 	unspool_addr numbers[4];
 
@@ -42,7 +42,7 @@ static void save_heading(struct recorder *recorder, const struct unspool_crash *
 }
 
 /* What the host needs to end a walk where the target would. */
-static void save_space(struct recorder *recorder)
+static NOINLINE void save_space(struct recorder *recorder)
 {
 	const struct unspool_space *space = recorder->space;
 	unspool_addr numbers[2];

@@ -8,7 +8,7 @@
 
 #define NUMBER_MAX_BYTES ((WORD_BITS + 6) / 7)
 #define NAME_MAX_BYTES	 32
-#define RECENT_MODULES	 8
+#define RECENT_MODULES	 4
 
 struct recorder {
 	struct record_sink sink;

@@ -17,7 +17,9 @@ static size_t store_unit_size(const struct unspool_store *store)
 /* A misaligned buffer loses its first bytes, since a store to it could fault. */
 static size_t store_skew(const struct unspool_store *store)
 {
-	return store->write ? 0 : (0 - (uintptr_t)store->memory) & (store_unit_size(store) - 1);
+	size_t unit = store_unit_size(store);
+
+	return store->write || !unit ? 0 : (0 - (uintptr_t)store->memory) & (unit - 1);
 }
 
 static size_t store_size(const struct unspool_store *store)
@@ -108,10 +110,10 @@ static bool store_wipe(const struct unspool_store *store, size_t size)
 	return true;
 }
 
-INTERNAL enum record_state store_find(const struct unspool_store *store,
-				      struct record_header *header)
+INTERNAL enum record_state store_find_within(const struct unspool_store *store, size_t size,
+					     struct record_header *header)
 {
-	size_t size = store_size(store), at, end, part;
+	size_t at, end, part;
 	union store_unit chunk;
 	uint32_t crc = 0;
 
@@ -131,6 +133,12 @@ INTERNAL enum record_state store_find(const struct unspool_store *store,
 		crc = record_crc(crc, &chunk, part);
 	}
 	return record_seal(crc, header) == header->crc ? RECORD_VALID : RECORD_DAMAGED;
+}
+
+INTERNAL enum record_state store_find(const struct unspool_store *store,
+				      struct record_header *header)
+{
+	return store_find_within(store, store_size(store), header);
 }
 
 /* The tally. A torn word fails its complement, so the highest whole one is the count. */
@@ -170,8 +178,8 @@ static bool tally_unit_is_used(const struct unspool_store *store, size_t at, siz
 	       !store_holds_only(store, at, at + unit, 0);
 }
 
-INTERNAL bool store_count_crash(const struct unspool_store *store,
-				const struct record_header *header)
+INTERNAL NOINLINE bool store_count_crash(const struct unspool_store *store,
+					 const struct record_header *header)
 {
 	size_t unit = store_unit_size(store), at = tally_start(unit);
 	unsigned tally = store_tally(store, header);
@@ -225,7 +233,7 @@ INTERNAL void sink_put(struct record_sink *sink, const void *data, size_t size)
 	}
 }
 
-INTERNAL bool sink_commit(struct record_sink *sink)
+INTERNAL NOINLINE bool sink_commit(struct record_sink *sink)
 {
 	const struct unspool_store *store = sink->store;
 	size_t unit = store_unit_size(store);

@@ -32,6 +32,10 @@ INTERNAL bool store_read(const struct unspool_store *store, size_t offset, void 
 INTERNAL enum record_state store_find(const struct unspool_store *store,
 				      struct record_header *header);
 
+/* For the host, whose copy of a store may have any size and address: it gives a unit of 1. */
+INTERNAL enum record_state store_find_within(const struct unspool_store *store, size_t size,
+					     struct record_header *header);
+
 /* The number of later crashes, with TALLY_FULL. */
 INTERNAL unsigned store_tally(const struct unspool_store *store,
 			      const struct record_header *header);

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: MIT
+/* The target's own parser and walk, run on the host. */
+#include TARGET_CORE
+
+#include "builds.h"
+#include "machine.h"
+
+#define MAX_TRACE_LINES 4096
+
+static void take_registers(struct crash_task *task, const struct unspool_cursor *cursor)
+{
+	g_array_set_size(task->registers, 0);
+	for (unsigned n = 0; n < UNSPOOL_COLUMNS; n++) {
+		struct crash_register reg = { dwarf_number_of(n ? n - 1 : COLUMN_PC), 0 };
+		unspool_addr value;
+
+		if (unspool_reg(cursor, reg.number, &value) != UNSPOOL_REG_KNOWN)
+			continue;
+		reg.value = value;
+		g_array_append_val(task->registers, reg);
+	}
+	task->interrupted = cursor->regs.interrupted;
+	task->unsure = cursor->regs.unsure;
+}
+
+static struct crash_frame *take_frame_into(struct crash_task *task,
+					   const struct unspool_frame *frame)
+{
+	struct crash_frame copy = {
+		.pc = frame->pc,
+		.number = frame->number,
+		.interrupted = frame->interrupted,
+		.sure = frame->sure,
+		.stack = frame->stack,
+		.label = frame->label,
+		.target_only = frame->source == UNSPOOL_SOURCE_STUB ||
+			       frame->source == UNSPOOL_SOURCE_INSERTED,
+	};
+
+	g_array_append_val(task->frames, copy);
+	return last_frame(task->frames);
+}
+
+static void take_cycle(struct crash_task *task, uint32_t period, uint32_t hidden)
+{
+	struct crash_frame *last = last_frame(task->frames);
+
+	if (last) {
+		last->period = MAX(last->period, MIN(period, task->frames->len));
+		last->hidden += hidden;
+	}
+}
+
+static void take_end(struct crash_task *task, unsigned why, unspool_addr where)
+{
+	task->end = unspool_stop_name(why);
+	task->where = where;
+	task->has_where = why > UNSPOOL_STOP_COMPLETE;
+}
+
+#include "machine-parse.h"
+
+/* Walking. */
+
+struct scene {
+	const struct crash *crash;
+	const struct crash_module *only; /* read nothing but this module's file */
+	struct unspool_space space;
+};
+
+static bool scene_read(void *context, unspool_addr address, void *to, size_t size)
+{
+	const struct scene *scene = context;
+	const struct crash *crash = scene->crash;
+
+	if (scene->only)
+		return build_read(scene->only->build, link_address(crash, scene->only, address), to,
+				  size);
+	if (crash_read(crash, address, to, size))
+		return true;
+	for_each_in(struct crash_module, module, crash->modules)
+		if (module->build &&
+		    build_read(module->build, link_address(crash, module, address), to, size))
+			return true;
+	return false;
+}
+
+/* The hook refuses whatever the crash and its ELF files do not hold. */
+static void scene_open(struct scene *scene, const struct crash *crash,
+		       const struct crash_module *only)
+{
+	static const struct unspool_range everything = { 0, (unspool_addr)-1 };
+
+	*scene = (struct scene){ .crash = crash, .only = only };
+	scene->space = (struct unspool_space){
+		.readable = &everything,
+		.readable_count = 1,
+		.context = scene,
+		.read = scene_read,
+		.signature_mask = (unspool_addr)crash->signature_mask,
+		.user_mode = crash->user_mode,
+	};
+}
+
+static struct unspool_range narrow(uint64_t start, uint64_t end)
+{
+	return (struct unspool_range){ (unspool_addr)start, (unspool_addr)end };
+}
+
+/* A table knows its own code, which may be more than the target declared. */
+static void describe_module(const struct crash_module *from, struct unspool_module *to)
+{
+	GBytes *table = from->build ? build_table(from->build, NULL) : NULL;
+	size_t size;
+
+	to->bias = (unspool_addr)from->bias;
+	to->frame_pointers = from->frame_pointers;
+	to->red_zone = from->red_zone;
+	if (!table) {
+		to->text = narrow(from->start, from->end);
+		return;
+	}
+	to->packed.start = g_bytes_get_data(table, &size);
+	to->packed.end = (const uint8_t *)to->packed.start + size;
+}
+
+static void follow(struct folded_walk *walk, struct crash_task *task)
+{
+	const struct unspool_cursor *cursor = &walk->cursor;
+	struct crash_frame *frame;
+	enum trace_line line;
+	unspool_addr sp;
+
+	while ((line = fold_next(walk)) != TRACE_END) {
+		if (line == TRACE_CYCLE) {
+			take_cycle(task, walk->period, walk->hidden);
+			continue;
+		}
+		if (task->frames->len == MAX_TRACE_LINES) {
+			take_end(task, UNSPOOL_STOP_MAX_FRAMES, walk->frame.pc);
+			return;
+		}
+		frame = take_frame_into(task, &walk->frame);
+		frame->sp = walk->frame.sp;
+		frame->has_sp = unspool_reg(cursor, UNSPOOL_REG_SP, &sp) == UNSPOOL_REG_KNOWN;
+		if (!walk->crossed)
+			frame->stack = NULL;
+		else if (frame->interrupted)
+			take_registers(task, cursor);
+	}
+	take_end(task, cursor->end.why, cursor->end.where);
+	if (cursor->end.why == UNSPOOL_STOP_BAD_READ)
+		task->end = "memory not saved";
+}
+
+static void machine_walk(const struct crash *crash, const struct crash_task *from,
+			 struct crash_task *to)
+{
+	g_autofree struct unspool_module *modules =
+		g_new0(struct unspool_module, crash->modules->len);
+	g_autofree struct unspool_stack *stacks = g_new(struct unspool_stack, crash->stacks->len);
+	g_autofree struct unspool_range *entries = g_new(struct unspool_range, crash->entries->len);
+	g_autofree unspool_addr *sentinels = g_new(unspool_addr, crash->sentinels->len);
+	struct unspool_regs regs = { .interrupted = from->interrupted, .unsure = from->unsure };
+	struct folded_walk walk;
+	struct scene scene;
+	struct unspool_space *space = &scene.space;
+
+	scene_open(&scene, crash, NULL);
+	space->modules = modules;
+	space->stacks = stacks;
+	space->entries = entries;
+	space->sentinels = sentinels;
+	for_each_in(struct crash_module, module, crash->modules)
+		describe_module(module, &modules[space->module_count++]);
+	for_each_in(struct crash_stack, stack, crash->stacks)
+		stacks[space->stack_count++] =
+			(struct unspool_stack){ narrow(stack->start, stack->end), stack->name };
+	for_each_in(struct range, entry, crash->entries)
+		entries[space->entry_count++] = narrow(entry->start, entry->end);
+	for_each_in(uint64_t, sentinel, crash->sentinels)
+		sentinels[space->sentinel_count++] = (unspool_addr)*sentinel;
+	for_each_in(struct crash_register, reg, from->registers)
+		unspool_regs_set(&regs, reg->number, (unspool_addr)reg->value);
+
+	fold_start(&walk, space, &regs, NULL);
+	follow(&walk, to);
+}
+
+static bool machine_sample(const struct crash *crash, const struct crash_module *module,
+			   uint32_t *crc)
+{
+	struct unspool_module code = { .text = narrow(module->start, module->end) };
+	struct scene scene;
+
+	scene_open(&scene, crash, module);
+	return module_sample(&scene.space, &code, crc);
+}
+
+static bool machine_follows_call(const struct crash *crash, const struct crash_module *module,
+				 uint64_t pc)
+{
+	struct unspool_module code = { .text = { 0, (unspool_addr)-1 } };
+	struct scene scene;
+
+	scene_open(&scene, crash, module);
+	scene.space.modules = &code;
+	scene.space.module_count = 1;
+	return arch_follows_call(&scene.space, (unspool_addr)pc);
+}
+
+extern const struct machine_ops TARGET_SYMBOL(machine);
+const struct machine_ops TARGET_SYMBOL(machine) = {
+	.find = machine_find,
+	.identify = machine_identify,
+	.parse = machine_parse,
+	.walk = machine_walk,
+	.sample = machine_sample,
+	.follows_call = machine_follows_call,
+};

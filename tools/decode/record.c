@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: MIT
+#include "record.h"
+
+/* Code holds the magic number too, but each false start costs a checksum. */
+#define MAX_FALSE_STARTS 256
+
+#define DECLARE(name) extern const struct machine_ops machine_##name;
+#define ADDRESS(name) &machine_##name,
+
+TARGETS(DECLARE)
+
+const struct machine_ops *machine_of(const struct target *target)
+{
+	static const struct machine_ops *const machines[] = { TARGETS(ADDRESS) };
+
+	return machines[target_index(target)];
+}
+
+static bool check_framing(GBytes *bytes, size_t intact, struct record_header *header,
+			  GError **error)
+{
+	size_t size;
+	const uint8_t *record = g_bytes_get_data(bytes, &size);
+
+	switch (machine_of(targets[0])->find(record, size, header)) {
+	case RECORD_ABSENT:
+		return fail(error, "the record is cut off in its header");
+	case RECORD_SHORT:
+		return fail(error, "the record is cut off: it has %zu of its %u bytes", size,
+			    header->body + header->size);
+	case RECORD_DAMAGED:
+		if (intact >= size || header->body + (size_t)header->size != size ||
+		    header->body > intact)
+			return fail(error, "the record is damaged: its checksum is wrong");
+		break;
+	case RECORD_VALID:
+		break;
+	}
+	return header->version == RECORD_VERSION ||
+	       fail(error, "the record has format version %u, and needs a newer unspool",
+		    header->version);
+}
+
+static const struct target *find_target(const uint8_t *record, const struct record_header *header,
+					GError **error)
+{
+	unsigned machine, address_size;
+	const struct target *target;
+
+	if (!machine_of(targets[0])->identify(record, header, &machine, &address_size)) {
+		fail(error, "the record is malformed: it names no architecture");
+		return NULL;
+	}
+	target = target_find(machine, address_size);
+	if (!target)
+		fail(error, "the record is from an unknown architecture, ELF machine %u", machine);
+	return target;
+}
+
+struct crash *record_read(GBytes *bytes, size_t intact, GError **error)
+{
+	const uint8_t *record = g_bytes_get_data(bytes, NULL);
+	struct record_header header;
+	const struct target *target;
+	struct crash *crash;
+
+	if (!check_framing(bytes, intact, &header, error))
+		return NULL;
+	target = find_target(record, &header, error);
+	if (!target)
+		return NULL;
+
+	crash = crash_new(FORM_RECORD);
+	crash->kind = "PANIC";
+	crash->target = target;
+	crash->address_size = target->address_size;
+	crash->bytes = g_bytes_ref(bytes);
+	if (!machine_of(target)->parse(crash, record, &header, intact)) {
+		fail(error, "the record is malformed, although its checksum is right");
+		crash_free(crash);
+		return NULL;
+	}
+	crash_sort_memory(crash);
+	if (!(header.flags & RECORD_CUT))
+		return crash;
+
+	crash_remark(crash->notes, "the store was too small for every frame and task");
+	if (!crash_task(crash, crash->tasks->len - 1)->end)
+		crash_task(crash, crash->tasks->len - 1)->end = RECORD_FULL_TEXT;
+	return crash;
+}
+
+/* Firmware that holds the magic number does not follow it with a version and an offset. */
+static bool looks_like_header(const uint8_t *at, size_t size)
+{
+	struct record_header header;
+
+	if (size < sizeof(header))
+		return false;
+	memcpy(&header, at, sizeof(header));
+	return header.version == RECORD_VERSION && header.flags <= RECORD_CUT &&
+	       header.size < RECORD_MAX_SIZE && header.body % 4 == 0;
+}
+
+bool records_scan(GBytes *dump, const struct crash_sink *sink)
+{
+	const uint32_t magic = RECORD_MAGIC;
+	size_t size;
+	const uint8_t *start = g_bytes_get_data(dump, &size), *at;
+	unsigned false_starts = 0;
+	bool found = false;
+
+	for (size_t offset = 0; offset < size && false_starts < MAX_FALSE_STARTS; offset++) {
+		g_autoptr(GError) error = NULL;
+		g_autoptr(GBytes) rest = NULL;
+		struct crash *crash;
+
+		at = memmem(start + offset, size - offset, &magic, sizeof(magic));
+		if (!at)
+			break;
+		offset = (size_t)(at - start);
+		rest = g_bytes_new_from_bytes(dump, offset, size - offset);
+		crash = record_read(rest, size - offset, &error);
+		false_starts += !crash;
+		if (crash)
+			sink->crash(sink->context, crash);
+		else if (!offset)
+			sink_problem(sink, 0, "%s", error->message);
+		else if (looks_like_header(at, size - offset))
+			sink_problem(sink, 0, "at byte %zu, %s", offset, error->message);
+		else
+			continue;
+		found = true;
+	}
+	return found;
+}
