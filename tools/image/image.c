@@ -25,26 +25,26 @@ static void open_module(struct image *image)
 }
 
 /* Asking libdw for the module's DWARF would find the file too, but would inflate all of it. */
-static void open_debug_file(struct image *image)
+static int find_debug_file(const struct image *image)
 {
 	GElf_Word crc = 0;
 	const char *link = dwelf_elf_gnu_debuglink(image->elf, &crc);
 	const unsigned char *id;
 	char *name = NULL;
 	GElf_Addr unused;
+	int fd;
 
 	if (!image->module || section_named(image->elf, ".debug_info"))
-		return;
+		return -1;
 	/* The search compares build IDs only once the module's own has been read. */
 	dwfl_module_build_id(image->module, &id, &unused);
-	image->debug_fd = dwfl_standard_find_debuginfo(image->module, NULL, image->path, 0,
-						       image->path, link, crc, &name);
+	fd = dwfl_standard_find_debuginfo(image->module, NULL, image->path, 0, image->path, link,
+					  crc, &name);
 	free(name);
-	if (image->debug_fd >= 0)
-		image->debug_elf = elf_begin(image->debug_fd, ELF_C_READ_MMAP, NULL);
+	return fd;
 }
 
-static bool load(struct image *image, GError **error)
+static bool load(struct image *image, const char *debug_path, GError **error)
 {
 	image->fd = open(image->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (image->fd < 0)
@@ -52,7 +52,10 @@ static bool load(struct image *image, GError **error)
 	if (!image_check_header(image, image->fd, error) || !image_load_sections(image, error))
 		return false;
 	open_module(image);
-	open_debug_file(image);
+	image->debug_fd =
+		debug_path ? open(debug_path, O_RDONLY | O_CLOEXEC) : find_debug_file(image);
+	if (image->debug_fd >= 0)
+		image->debug_elf = elf_begin(image->debug_fd, ELF_C_READ_MMAP, NULL);
 	image_load_symbols(image);
 	image_load_code(image);
 	image_choose_functions(image);
@@ -60,7 +63,7 @@ static bool load(struct image *image, GError **error)
 	return image_load_cfi(image, error);
 }
 
-struct image *image_open(const char *path, GError **error)
+struct image *image_open_with(const char *path, const char *debug_path, GError **error)
 {
 	g_autoptr(Image) image = g_new0(struct image, 1);
 
@@ -71,11 +74,16 @@ struct image *image_open(const char *path, GError **error)
 	image->data = array_of(struct range);
 	image->symbols = array_of(struct symbol);
 	image->functions = array_of(struct symbol);
-	if (!load(image, error)) {
+	if (!load(image, debug_path, error)) {
 		g_prefix_error(error, "%s: ", path);
 		return NULL;
 	}
 	return g_steal_pointer(&image);
+}
+
+struct image *image_open(const char *path, GError **error)
+{
+	return image_open_with(path, NULL, error);
 }
 
 void image_close(struct image *image)

@@ -67,6 +67,8 @@ struct image {
 
 /* Debug files are sought beside @path and under /usr/lib/debug, never on the network. */
 struct image *image_open(const char *path, GError **error);
+/* With this debug file, unless it is NULL. */
+struct image *image_open_with(const char *path, const char *debug_path, GError **error);
 void image_close(struct image *image);
 
 /* For g_autoptr(Image). */
