@@ -30,6 +30,11 @@
 #define A64_ADDI_IP	    0x91000210 /* ADD IP, IP, #offset */
 #define A64_ADDI_IP_MASK    0xffc003de
 #define A64_ADD_IP	    0x8b110210 /* ADD x16, x16, x17 */
+#define A64_ACCESS	    0x39000000 /* a load or store with an unsigned offset */
+#define A64_ACCESS_MASK	    0x3b000000
+
+#define DATA_REG(insn) ((insn) & 0x1f)
+#define BASE_REG(insn) ((insn) >> 5 & 0x1f)
 
 static bool fetch_insn(const struct unspool_space *space, unspool_addr pc, uint32_t *insn)
 {
@@ -67,12 +72,18 @@ static bool leaves_at_once(const struct unspool_space *space, unspool_addr pc)
 	return false;
 }
 
-/* A branch changes no register, so the rule at its target holds: lld's short veneer is one. */
+/*
+ * A branch changes no register, so the rule at its target holds: lld's short veneer is one. The
+ * veneer for Cortex-A53 erratum 843419 first runs one load or store that was moved out of line.
+ */
 static bool rule_at_target(const struct unspool_space *space, unspool_addr pc, struct rule *rule)
 {
 	const struct unspool_module *module;
 	uint32_t insn;
 
+	if (fetch_insn(space, pc, &insn) && IS(insn, A64_ACCESS) && BASE_REG(insn) != COLUMN_SP &&
+	    !((UNSPOOL_PRESERVED | 1U << COLUMN_RETURN) >> DATA_REG(insn) & 1))
+		pc += INSN_SIZE;
 	if (!fetch_insn(space, pc, &insn) || !IS(insn, A64_B))
 		return false;
 	pc += sign_extend(insn & ~A64_B_MASK, BRANCH_IMM_BITS) * INSN_SIZE;

@@ -76,7 +76,7 @@ static bool millicode_rule(struct rv_path *path, const struct unspool_cursor *cu
 			return true;
 		}
 		end = rv_path_step(path, false);
-		if (end == RV_LOST || end == RV_CALLS)
+		if (end > RV_FRAMELESS)
 			break;
 	}
 	return false;
@@ -97,7 +97,7 @@ INTERNAL bool rv_record_gap(const struct unspool_cursor *cursor, unspool_addr fp
 	if (!start_at_call(&path, cursor, back, UNSPOOL_REG_RA))
 		return false;
 	for (unsigned n = 0; n < PROLOGUE_STEPS && !path.branched; n++) {
-		if (rv_path_step(&path, false) == RV_LOST)
+		if (rv_path_step(&path, false) >= RV_MOVES_SP)
 			break;
 		if (column_how(&path.written, COLUMN_FP) == HOW_VALUE) {
 			*gap = path.start_sp - path.written.value[COLUMN_FP];
@@ -137,12 +137,17 @@ INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *r
 		path_rule(&path, rule);
 		return true;
 	}
-	/* The record is whole by the time of a call, and this path has no prologue left. */
-	if (end != RV_CALLS || has_column(&path.written, COLUMN_FP) ||
-	    !cursor->module->frame_pointers || !frame_record_rule(cursor, rule))
+	if (!cursor->module->frame_pointers || !frame_record_rule(cursor, rule))
 		return false;
-	rule->caller.unsure = !has_column(&rule->caller, COLUMN_RETURN);
-	return true;
+	/* A guess from ra alone would leave a leaf's s0 in place. */
+	if (column_how(&rule->caller, COLUMN_RETURN) != HOW_OFFSET)
+		return true;
+	if (end != RV_CALLS || has_column(&path.written, COLUMN_FP))
+		return false;
+
+	/* The record is whole by the time of a call, and this path has no prologue left. */
+	rule->caller.unsure = false;
+	return arch_record_rule(cursor, rule);
 }
 
 /* Is the frame built before the first branch, and so on every path? */
@@ -226,6 +231,8 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 	case RV_CALLS:
 		/* Only the outermost function calls with no frame. */
 		rule->caller.unsure = frameless && !is_outermost(cursor, cfa);
+		break;
+	case RV_MOVES_SP:
 		break;
 	default:
 		if (!frameless)

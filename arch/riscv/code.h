@@ -51,6 +51,7 @@ enum rv_end {
 	RV_GOES_ON,
 	RV_FRAMELESS, /* it returns or begins a function, so @highest_sp is the CFA */
 	RV_CALLS,
+	RV_MOVES_SP, /* to where it cannot follow, as alloca does, which takes a frame */
 	RV_LOST,
 };
 

@@ -157,8 +157,10 @@ static void decode_compressed_move(uint32_t bits, unsigned rd, struct rv_insn *i
 	insn->rs2 = (uint8_t)FIELD(bits, 6, 2, 0);
 	if (insn->rs2)
 		set_insn(insn, RV_ADD, rd, adds ? rd : 0, 0);
+	else if (rd)
+		set_insn(insn, RV_JUMP, adds ? UNSPOOL_REG_RA : 0, rd, 0);
 	else
-		set_insn(insn, rd ? RV_JUMP : RV_UNKNOWN, adds ? UNSPOOL_REG_RA : 0, rd, 0);
+		insn->kind = RV_UNKNOWN;
 }
 
 static void decode_compressed(uint32_t bits, unspool_addr pc, struct rv_insn *insn)

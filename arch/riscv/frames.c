@@ -56,6 +56,7 @@ INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule 
 	    gate_word(cursor, fp - WORD_SIZE, &back))
 		caller = unspool_find_module(cursor->space, back - 1);
 	if (!caller && cursor->regs.interrupted) {
+		set_column(&rule->caller, COLUMN_RETURN, HOW_REGISTER, COLUMN_RETURN);
 		rule_save(rule, COLUMN_FP, -UNSPOOL_ADDR_SIZE);
 		return true;
 	}

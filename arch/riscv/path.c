@@ -117,7 +117,7 @@ INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch)
 	/* From any other register, it may be another task's. */
 	if (insn.rd == COLUMN_SP &&
 	    (how != HOW_VALUE || !(is_frame_base(insn.rs1) || is_frame_base(insn.rs2))))
-		return RV_LOST;
+		return RV_MOVES_SP;
 	/* Subtracting is alloca, whose size may be nonsense on this path. */
 	if (insn.rd == COLUMN_SP && insn.kind == RV_ADD && a > path->highest_sp)
 		path->highest_sp = a;
@@ -142,7 +142,7 @@ INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cur
 			if (end == RV_CALLS && through_calls)
 				end = RV_GOES_ON;
 		}
-		if (end == RV_FRAMELESS || end == RV_CALLS)
+		if (end != RV_GOES_ON && end != RV_LOST)
 			return end;
 	}
 	return RV_LOST;

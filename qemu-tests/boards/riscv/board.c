@@ -90,6 +90,6 @@ __attribute__((__used__)) TRACED void board_trap(struct unspool_trap_frame *fram
 
 		exception_handler(frame);
 	} else {
-		panic_at_trap(frame);
+		unspool_panic_trap(frame);
 	}
 }

@@ -15,9 +15,14 @@ $1.supervisor.cflags := -DBOARD_SUPERVISOR=1
 # An overflow would fault in a helper, which is one frame more than those scenarios expect.
 $1.saverestore.cflags := -msave-restore -DBOARD_HAS_GUARD=0
 $1.fp.cflags := -fno-omit-frame-pointer -DHAS_FRAME_POINTERS
+$1.norvc.cflags := -march=rv$2ima
 $1.norelax.cflags := -mno-relax
 $1.norelax.ldflags := --no-relax
+# With neither repairs nor the bounds of functions, a switch cannot be told from a tail call.
+$1.asis.min_sure := 99
 $1.demo := gcc-O2-direct
+$1.long_images := $(foreach c,$(COMPILERS),$c-O0-direct $c-O2-lto-direct $c-Os-norvc-norelax-direct \
+	$(foreach i,O2 Os O2-saverestore Os-saverestore-supervisor,$c-$i-direct $c-$i-asis $c-$i-packed)) clang-Oz-direct clang-Oz-packed
 endef
 
 $(eval $(call riscv_board,virt-riscv32,32,ilp32))

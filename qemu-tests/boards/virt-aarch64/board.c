@@ -69,6 +69,6 @@ __attribute__((__used__)) TRACED void board_trap(struct unspool_trap_frame *fram
 	} else if (class == CLASS_STEP || frame->esr == ESR_START_STEPPING) {
 		step_keeping_vectors(frame);
 	} else {
-		panic_at_trap(frame);
+		unspool_panic_trap(frame);
 	}
 }

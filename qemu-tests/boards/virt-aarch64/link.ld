@@ -5,20 +5,26 @@ PHDRS
 {
 	code PT_LOAD;
 	data PT_LOAD;
+	tls PT_TLS;
 }
 
 SECTIONS
 {
 	. = 0x40200000;
-	.text : { KEEP(*(.text.start)) *(.text .text.*) } :code
+	.text : { KEEP(*(.text.start)) *(.text .text.* __libc_freeres_fn .iplt .plt) } :code
 	.rodata : {
 		*(.rodata .rodata.*)
 		INCLUDE kernel.ld
 	}
 	INCLUDE unspool.ld
+	.rela.dyn : ALIGN(8) { iplt_start = .; *(.rela.*) iplt_end = .; }
 
 	.data : ALIGN(0x1000) { *(.data .data.*) } :data
-	.bss : { *(.bss .bss.* COMMON) }
+	.got : { *(.got .igot.plt .got.plt) }
+	.tdata : ALIGN(16) { tls_start = .; *(.tdata .tdata.*) } :data :tls
+	.tbss : { *(.tbss .tbss.*) } :data :tls
+	. += SIZEOF(.tbss);
+	.bss : { *(.bss .bss.* COMMON) _end = .; } :data
 
 	PROVIDE(far_function = near_function + 0x10000000);
 

@@ -57,6 +57,9 @@ UNSPOOL_FUNCTION(_start)
 	set	elr_el2, 1f
 	eret
 1:	mov	x29, #0
+#ifdef BOARD_HAS_LIBC
+	bl	start_libc
+#endif
 	bl	kernel_main
 UNSPOOL_END(_start)
 	.globl	_start_end

@@ -20,20 +20,10 @@ void board_write(const char *text, size_t size)
 		UART_DATA = (uint8_t)*text++;
 }
 
-void panic_at_trap(const struct unspool_trap_frame *frame)
-{
-	struct unspool_cause cause;
-	struct unspool_regs regs;
-
-	unspool_regs_from_trap(&regs, frame);
-	unspool_cause_from_trap(&cause, frame);
-	unspool_panic_at(NULL, &regs, &cause);
-}
-
 /* Only the test kernel steps. */
 __attribute__((__weak__, __used__)) void on_step(struct unspool_trap_frame *frame)
 {
-	panic_at_trap(frame);
+	unspool_panic_trap(frame);
 }
 
 void board_task_init(struct board_task *task, struct unspool_range stack, void (*entry)(void))

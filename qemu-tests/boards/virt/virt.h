@@ -44,7 +44,6 @@ void board_trap(struct unspool_trap_frame *frame);
 
 /* virt.c: a synchronous trap calls the handler, if there is one, and otherwise panics. */
 extern void (*exception_handler)(struct unspool_trap_frame *frame);
-__attribute__((__noreturn__)) void panic_at_trap(const struct unspool_trap_frame *frame);
 
 /* scenarios/stepper.c: calls @observer before every instruction, until it is given NULL. */
 typedef void step_observer(const struct unspool_trap_frame *frame);

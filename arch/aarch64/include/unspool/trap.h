@@ -31,6 +31,9 @@ UNSPOOL_API void unspool_regs_from_trap(struct unspool_regs *regs,
 UNSPOOL_API void unspool_cause_from_trap(struct unspool_cause *cause,
 					 const struct unspool_trap_frame *frame);
 
+/* A whole handler, which reports the trap and halts. */
+UNSPOOL_API __attribute__((__noreturn__)) void unspool_panic_trap(struct unspool_trap_frame *frame);
+
 /* The trace begins in the function that called the switch. */
 UNSPOOL_API void unspool_regs_from_switch(struct unspool_regs *regs,
 					  const struct unspool_switch_frame *frame);
@@ -38,7 +41,7 @@ UNSPOOL_API void unspool_regs_from_switch(struct unspool_regs *regs,
 /* A struct unspool_stub for UNSPOOL_VECTORS, which an image with no tables needs. */
 UNSPOOL_API const struct unspool_layout unspool_trap_layout;
 /* clang-format off */
-#define UNSPOOL_TRAP_STUB(start, end) \
+#define UNSPOOL_ENTRY_STUB(start, end) \
 	{ UNSPOOL_RANGE(start, end), &unspool_trap_layout, UNSPOOL_REG_FP, -1, NULL }
 /* clang-format on */
 #endif

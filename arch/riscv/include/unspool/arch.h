@@ -52,6 +52,7 @@
 #define UNSPOOL_ARCH_FAST	     (UNSPOOL_RISCV_XLEN == 64)
 #define UNSPOOL_ARCH_FUNCTION_RANGE  1
 #define UNSPOOL_ARCH_FALSE_EPILOGUES 1
+#define UNSPOOL_ARCH_HANDLER_COLUMNS 0x40 /* t1 */
 
 #if defined(__riscv) && !defined(__riscv_mul) && !defined(__riscv_zmmul)
 #define UNSPOOL_ARCH_NO_MULTIPLY 1

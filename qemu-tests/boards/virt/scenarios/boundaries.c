@@ -51,7 +51,7 @@ SCENARIO(panic_under_a_trap_from_user_mode)
 #ifdef HAS_FRAME_POINTERS
 static void forget_tables(void)
 {
-	static const struct unspool_stub stub = UNSPOOL_TRAP_STUB(trap_entry, trap_entry_end);
+	static const struct unspool_stub stub = UNSPOOL_ENTRY_STUB(trap_entry, trap_entry_end);
 	static const struct unspool_range start = UNSPOOL_RANGE(_start, _start_end);
 	static struct unspool_module bare = { .frame_pointers = true };
 	struct unspool_module image;

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+#include <unspool/cfi.h>
+
+	.arch	armv8.5-a
+
+UNSPOOL_FUNCTION(root)
+	UNSPOOL_CFI_OUTERMOST
+	blr	x0
+back:	blraa	x0, x1
+back_from_signed_call:
+	braa	x0, x1
+after_jump:
+	nop
+UNSPOOL_END(root)
+
+UNSPOOL_FUNCTION(stub)
+	UNSPOOL_CFI_TRAP
+	.cfi_def_cfa_offset 16
+	UNSPOOL_CFI_SAVED_PC(0)
+	UNSPOOL_CFI_SAVED_STATUS(8)
+	bl	signer
+trap:	UNSPOOL_CFI_FROM_LOWER_LEVEL
+	bl	signer
+guest_trap:
+	eret
+UNSPOOL_END(stub)
+
+UNSPOOL_FUNCTION(signer)
+	.cfi_b_key_frame
+	pacibsp
+	.cfi_negate_ra_state
+signed:	stp	x29, x30, [sp, #-48]!
+	.cfi_def_cfa_offset 48
+	.cfi_offset x29, -48
+	.cfi_offset x30, -40
+	mov	x29, sp
+in_frame:
+	bl	record
+signer_back:
+	nop
+UNSPOOL_END(signer)
+
+/* The rest has no CFI. These stubs are those of GNU ld and lld. */
+plt:	bti	c
+	adrp	x16, plt
+	ldr	x17, [x16, #24]
+	add	x16, x16, #24
+	autia1716
+	br	x17
+plt_end:
+
+long_veneer:
+	ldr	x16, 1f
+	adr	x17, .
+	add	x16, x16, x17
+	br	x16
+long_veneer_end:
+1:	.quad	0
+
+short_veneer:
+	b	signer
+
+/* It stands in for a load in the middle of a function. */
+erratum_veneer:
+	ldr	x0, [x1, #8]
+	b	in_frame
+
+switch:	add	x16, x16, x17, lsl #2
+switch_jump:
+	br	x16
+
+record:	bl	signer
+record_back:
+	nop
+end:

@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: MIT
+# This file of the workload has floating point, where there is a C library.
+build/virt-aarch64/%/workload/libc.c.o: virt-aarch64.cflags := \
+	$(filter-out -mgeneral-regs-only,$(virt-aarch64.cflags))
