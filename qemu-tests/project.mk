@@ -11,8 +11,8 @@
 #   NAME.true_cfi     set if no stop may be excused for false CFI
 #
 # An image's name is words joined by hyphens, such as clang-Os-lto-packed: a compiler, an
-# optimisation level, any others, then a kind of table. A word adds NAME.WORD.cflags, .ldflags and
-# .libs, or with .library_cflags gets a library of its own. NAME.WORD.min_sure overrides the
+# optimisation level, any others, then a kind of table. A word adds NAME.WORD.cflags, .ldflags,
+# .libs and .qemu, or with .library_cflags gets a library of its own. NAME.WORD.min_sure overrides the
 # board's, and NAME.IMAGE.min_sure both. The tables are: direct, asis (packed) and packed (repaired).
 # Rules of a board's own go in boards/NAME/tests.mk.
 
@@ -71,7 +71,7 @@ $3.defined := 1
 $3/%.o: %
 	@mkdir -p $$(@D)
 	$(Q)$($1.$(call qemu_compiler,$2)) $$(call qemu_cflags,$1,$2) $$(call qemu_lto,$2,$$<) \
-		$$(QEMU_CFLAGS) -DUNSPOOL_TABLE_SIZE=$(QEMU_TABLE_SIZE) -MMD -MP -c $$< -o $$@
+		$$(QEMU_CFLAGS) -DUNSPOOL_TABLE_SIZE=$$(QEMU_TABLE_SIZE) -MMD -MP -c $$< -o $$@
 $3/%.asm.o: %.asm
 	@mkdir -p $$(@D)
 	$(Q)nasm -f elf64 $$< -o $$@
@@ -102,7 +102,7 @@ qemu_kernel = $(wildcard $(addprefix qemu-tests/,kernel/*.c scenarios/*.c worklo
 qemu_check = NM=llvm-nm$(LLVM) qemu-tests/check -t $(call qemu_table,$2) $(if $3,-s $3) \
 	$(if $($1.true_cfi),-x) \
 	-m $(lastword 100 $($1.min_sure) $(call qemu_option,$1,$2,min_sure) $($1.$2.min_sure)) \
-	build/$1/$2/kernel.elf $($1.qemu)
+	build/$1/$2/kernel.elf $($1.qemu) $(call qemu_option,$1,$2,qemu)
 
 # "make test-BOARD-IMAGE" runs one image, and with SCENARIO=NAME one scenario.
 define qemu_image

@@ -5,4 +5,5 @@
 #include "registers.c"
 #include "frames.c"
 #include "code.c"
+#include "review.c"
 #include "cause.c"

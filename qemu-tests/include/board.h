@@ -51,6 +51,9 @@
 #ifndef BOARD_INTERRUPT_LEVELS /* how deeply board_interrupt() nests */
 #define BOARD_INTERRUPT_LEVELS 1
 #endif
+#ifndef BOARD_CPUS_BY_NAME /* the scenarios for two CPUs need a QEMU command of their own */
+#define BOARD_CPUS_BY_NAME 0
+#endif
 #ifndef BOARD_CPUS /* with more, machine.h also defines board_cpu() */
 #define BOARD_CPUS  1
 #define board_cpu() 0
@@ -82,6 +85,10 @@ void board_task_init(struct board_task *task, struct unspool_range stack, void (
 void board_switch(struct board_task *from, struct board_task *to);
 bool board_task_regs(const struct unspool_space *space, const struct board_task *task,
 		     struct unspool_regs *regs);
+
+/* With two CPUs. machine.h also defines board_relax() and board_sleep(), for loops that wait. */
+void board_start_second_cpu(void (*entry)(void));
+void board_stop_other_cpu(void); /* which then calls unspool_stopped() */
 
 /* A stack that is in BOARD_SPACE. From this call on, running off its low end faults. */
 struct unspool_range board_guarded_stack(void);

@@ -35,6 +35,9 @@
 #define BOARD_CPUS	       PC_CPUS
 
 /* Each CPU has a TSS of its own. */
+#define board_relax() __builtin_ia32_pause()
+#define board_sleep() __asm__ __volatile__("hlt")
+
 UNSPOOL_INLINE unsigned board_cpu(void)
 {
 	uint16_t selector;

@@ -78,7 +78,6 @@ void pc_handle(unsigned vector, void (*handler)(void));
 void pc_arm_timer(void (*handler)(void));
 void pc_send_nmi(unsigned cpu);
 void pc_nmi_self(void); /* begins with TRUTH, and waits for ever */
-void pc_start_second_cpu(void (*entry)(void));
 
 /* entry.S */
 void pc_switch(uintptr_t *from_sp, uintptr_t to_sp);

@@ -157,7 +157,21 @@ TRACED void pc_nmi_self(void)
 		__asm__ __volatile__("hlt");
 }
 
-void pc_start_second_cpu(void (*entry)(void))
+static void stop_here(struct unspool_trap_frame *frame)
+{
+	struct unspool_regs regs;
+
+	unspool_regs_from_trap(&regs, frame);
+	unspool_stopped(&regs);
+}
+
+void board_stop_other_cpu(void)
+{
+	pc_handlers[VECTOR_NMI] = stop_here;
+	pc_send_nmi(!board_cpu());
+}
+
+void board_start_second_cpu(void (*entry)(void))
 {
 	extern const char trampoline[], trampoline_end[];
 	volatile char *to = (volatile char *)TRAMPOLINE_ADDRESS;

@@ -55,7 +55,7 @@ UNSPOOL_INLINE void set_software_interrupt(bool pending)
 	if (BOARD_SUPERVISOR)
 		CSR(w, "sip", pending * MODE_BIT);
 	else
-		CLINT_MSIP = pending;
+		CLINT_MSIP(0) = pending;
 }
 
 TRACED void board_interrupt(void (*handler)(void))
@@ -69,6 +69,18 @@ TRACED void board_interrupt(void (*handler)(void))
 		continue;
 }
 
+/* A software interrupt wakes the second hart, and the next one stops it. */
+void board_start_second_cpu(void (*entry)(void))
+{
+	second_entry = entry;
+	CLINT_MSIP(1) = 1;
+}
+
+void board_stop_other_cpu(void)
+{
+	CLINT_MSIP(1) = 1;
+}
+
 __attribute__((__used__)) TRACED void board_trap(struct unspool_trap_frame *frame)
 {
 	if (frame->cause == CAUSE_TIMER && !timer_handler) {
@@ -78,6 +90,8 @@ __attribute__((__used__)) TRACED void board_trap(struct unspool_trap_frame *fram
 
 		set_timer(NEVER);
 		timer_handler();
+	} else if (frame->cause == CAUSE_SOFTWARE && board_cpu()) {
+		stop_this_cpu(frame);
 	} else if (frame->cause == CAUSE_SOFTWARE) {
 		TRUTH_TRAP(frame->pc);
 		void (*handler)(void) = software_handler;

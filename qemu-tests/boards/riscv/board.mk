@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# Words: supervisor (mode), saverestore, fp (frame pointers), norvc (no compressed code), and
+# Words: supervisor (mode), smp, saverestore, fp (frame pointers), norvc (no compressed code), and
 # norelax, which keeps every call an AUIPC and a JALR.
 
 PICOLIBC := /usr/lib/picolibc/riscv64-unknown-elf/lib
@@ -14,6 +14,7 @@ $1.libs = $(PICOLIBC)/rv$2imac/$3/libc.a $$(shell $($1.gcc) $($1.cflags) -print-
 $1.supervisor.cflags := -DBOARD_SUPERVISOR=1
 # An overflow would fault in a helper, which is one frame more than those scenarios expect.
 $1.saverestore.cflags := -msave-restore -DBOARD_HAS_GUARD=0
+$1.smp.cflags := -DBOARD_CPUS=2
 $1.fp.cflags := -fno-omit-frame-pointer -DHAS_FRAME_POINTERS
 $1.norvc.cflags := -march=rv$2ima
 $1.norelax.cflags := -mno-relax
@@ -28,5 +29,5 @@ endef
 $(eval $(call riscv_board,virt-riscv32,32,ilp32))
 $(eval $(call riscv_board,virt-riscv64,64,lp64))
 
-virt-riscv32.images := clang-O2-fp-direct gcc-Os-saverestore-supervisor-direct
-virt-riscv64.images := gcc-O2-fp-direct clang-Os-saverestore-supervisor-direct
+virt-riscv32.images := clang-O2-fp-smp-direct gcc-Os-saverestore-supervisor-direct
+virt-riscv64.images := gcc-O2-fp-smp-direct clang-Os-saverestore-supervisor-direct

@@ -19,6 +19,7 @@
 #define MODE_NUMBER 3
 #endif
 
+#define CLINT	   0x2000000
 #define GUARD_SIZE 0x1000
 
 /* The upper word of a time that no test reaches. QEMU overflows on a much later one. */
@@ -31,6 +32,7 @@
 #define BOARD_CAUSE_FETCH	"access fault, fetch from 0x00"
 #define BOARD_SAVED_REGS	8, 9, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27
 #define BOARD_INSTRUCTION_ALIGN 2
+#define BOARD_CPUS_BY_NAME	1
 #define BOARD_HAS_LIBC		1
 
 #ifdef __clang__
@@ -48,6 +50,14 @@
 #define is_trap_return(pc)  ((pc) + 4 == (uintptr_t)trap_entry_end)
 #define NEW_TASK(pc, entry) .ra = (pc), .s[1] = (entry)
 
+UNSPOOL_INLINE uintptr_t cpu_register(void)
+{
+	uintptr_t value;
+
+	__asm__ __volatile__("csrr %0, mhartid" : "=r"(value));
+	return value;
+}
+
 UNSPOOL_INLINE uintptr_t board_code_address(uintptr_t address)
 {
 	return address;
@@ -56,10 +66,10 @@ UNSPOOL_INLINE uintptr_t board_code_address(uintptr_t address)
 /* A device's register. */
 #define DEVICE(type, address) (*(volatile type *)(address))
 
-#define UART_DATA      DEVICE(uint8_t, 0x10000000)
-#define CLINT_MSIP     DEVICE(uint32_t, 0x2000000)
-#define CLINT_MTIMECMP (&DEVICE(uint32_t, 0x2004000))
-#define CLINT_MTIME    DEVICE(uintptr_t, 0x200bff8)
+#define UART_DATA	 DEVICE(uint8_t, 0x10000000)
+#define CLINT_MSIP(hart) DEVICE(uint32_t, CLINT + 4 * (hart))
+#define CLINT_MTIMECMP	 (&DEVICE(uint32_t, 0x2004000))
+#define CLINT_MTIME	 DEVICE(uintptr_t, 0x200bff8)
 
 /* mtime runs at 10 MHz, and with -icount shift=10 an instruction takes 1024 ns. */
 #define TICKS_PER_INSTRUCTION 10

@@ -8,6 +8,8 @@
 #define PMP_RWX		0x07
 #define PMP_LOCKED	0x80 /* binds machine mode too */
 #define STATUS_SIE	0x02
+#define STATUS_MIE	0x08
+#define MACHINE_SOFTWARE 0x08
 #define STATUS_MPIE	0x80
 #define STATUS_MPP_SHIFT 11
 #define IRQ_SUPERVISOR	0x222
@@ -23,7 +25,10 @@
 	.section .text.start, "ax"
 UNSPOOL_FUNCTION(_start)
 	UNSPOOL_CFI_OUTERMOST
-	la	sp, main_stack + STACK_SIZE
+	csrr	t0, mhartid
+	beqz	t0, 1f
+	j	second_hart
+1:	la	sp, main_stack + STACK_SIZE
 
 	la	t0, guarded_stack - (GUARD_SIZE / 2 + 1)
 	srli	t0, t0, 2
@@ -82,6 +87,24 @@ _start_end:
 	UNSPOOL_TRAP_ENTRY monitor_entry, m, on_step, scratch
 #endif
 
+UNSPOOL_FUNCTION(second_hart)
+	UNSPOOL_CFI_OUTERMOST
+	la	sp, second_stack + STACK_SIZE
+	la	t0, trap_entry
+	csrw	mtvec, t0
+	csrw	mscratch, zero
+	csrwi	mie, MACHINE_SOFTWARE
+1:	wfi
+	csrr	t0, mip
+	andi	t0, t0, MACHINE_SOFTWARE
+	beqz	t0, 1b
+	li	t0, CLINT
+	sw	zero, 4(t0)
+	csrsi	mstatus, STATUS_MIE
+	UNSPOOL_LOAD a0, second_entry
+	jalr	a0
+UNSPOOL_END(second_hart)
+
 #define PASTE(mode, csr) mode##csr
 #define OF_MODE(mode, csr) PASTE(mode, csr)
 
@@ -135,10 +158,12 @@ UNSPOOL_END(task_root)
 
 	.section .stacks, "aw", @nobits
 	.balign	GUARD_SIZE
-	.globl	main_stack, trap_stack, guarded_stack
+	.globl	main_stack, trap_stack, second_stack, guarded_stack
 main_stack:
 	.space	STACK_SIZE
 trap_stack:
+	.space	STACK_SIZE
+second_stack:
 	.space	STACK_SIZE
 monitor_stack:
 	.space	STACK_SIZE + GUARD_SIZE

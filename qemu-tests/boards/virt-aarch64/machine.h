@@ -39,6 +39,14 @@
 #define DEVICE(address) (*(volatile uint32_t *)(address))
 #define UART_DATA	DEVICE(0x09000000)
 
+UNSPOOL_INLINE uintptr_t cpu_register(void)
+{
+	uintptr_t value;
+
+	__asm__ __volatile__("mrs %0, mpidr_el1" : "=r"(value));
+	return value;
+}
+
 UNSPOOL_INLINE uintptr_t board_code_address(uintptr_t address)
 {
 	return address & (((uintptr_t)1 << ADDRESS_BITS) - 1);
@@ -52,6 +60,7 @@ UNSPOOL_INLINE uintptr_t board_code_address(uintptr_t address)
 #define ESR_START_STEPPING 0x5a000000 /* hvc #0 */
 #define CLASS_STEP	   0x33
 
+void enable_interrupts(void);
 void step_keeping_vectors(struct unspool_trap_frame *frame);
 #endif
 

@@ -13,6 +13,7 @@
 #define TCR		(1 << 23 | (64 - ADDRESS_BITS))
 #define SCTLR		(3 << 30 | 1 << 12 | 1 << 2 | 1) /* both signing keys, caches, MMU */
 #define SPSR_LEVEL(n)	((n) << 2)
+#define SPSR_OWN_STACK	(1 << 0)
 #define SPSR_NO_DEBUG	(1 << 9)
 
 #define TABLE		0x003
@@ -54,6 +55,8 @@ UNSPOOL_FUNCTION(_start)
 #endif
 	mov	sp, x0
 	set	spsr_el2, (SPSR_LEVEL(BOARD_LEVEL) | SPSR_NO_DEBUG)
+	mrs	x0, mpidr_el1
+	tbnz	x0, #0, second_cpu
 	set	elr_el2, 1f
 	eret
 1:	mov	x29, #0
@@ -93,6 +96,21 @@ UNSPOOL_FUNCTION(step_keeping_vectors)
 	.cfi_restore x30
 	ret
 UNSPOOL_END(step_keeping_vectors)
+
+UNSPOOL_FUNCTION(second_cpu)
+	UNSPOOL_CFI_OUTERMOST
+	ldr	x0, =second_stack + STACK_SIZE
+	mov	sp, x0
+	msr	sp_el1, x0
+	set	spsr_el2, (SPSR_LEVEL(BOARD_LEVEL) | SPSR_NO_DEBUG | SPSR_OWN_STACK)
+	set	elr_el2, 1f
+	eret
+1:	bl	enable_interrupts
+	ldr	x0, =second_entry
+	ldr	x0, [x0]
+	blr	x0
+UNSPOOL_END(second_cpu)
+	.ltorg
 
 UNSPOOL_FUNCTION(use_one_stack)
 	mov	x0, sp
@@ -174,12 +192,14 @@ memory:
 
 	.section .stacks, "aw", %nobits
 	.balign	16
-	.globl	main_stack, trap_stack, guarded_stack
+	.globl	main_stack, trap_stack, second_stack, guarded_stack
 guarded_stack:
 	.space	GUARDED_STACK_SIZE
 main_stack:
 	.space	STACK_SIZE
 trap_stack:
+	.space	STACK_SIZE
+second_stack:
 	.space	STACK_SIZE
 monitor_stack:
 	.space	STACK_SIZE

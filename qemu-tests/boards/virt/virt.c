@@ -5,9 +5,11 @@ const struct unspool_stack board_stacks[] = {
 	UNSPOOL_STACK(main_stack, "main"),
 	UNSPOOL_STACK(trap_stack, "trap"),
 	UNSPOOL_STACK(guarded_stack, "guarded"),
+	UNSPOOL_STACK(second_stack, "second"),
 };
 
 void (*exception_handler)(struct unspool_trap_frame *frame);
+__attribute__((__used__)) void (*volatile second_entry)(void);
 
 struct unspool_range board_guarded_stack(void)
 {
@@ -18,6 +20,14 @@ void board_write(const char *text, size_t size)
 {
 	while (size--)
 		UART_DATA = (uint8_t)*text++;
+}
+
+void stop_this_cpu(const struct unspool_trap_frame *frame)
+{
+	struct unspool_regs regs;
+
+	unspool_regs_from_trap(&regs, frame);
+	unspool_stopped(&regs);
 }
 
 /* Only the test kernel steps. */

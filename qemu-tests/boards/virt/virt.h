@@ -23,8 +23,15 @@
 #endif
 
 extern char main_stack[STACK_SIZE], trap_stack[STACK_SIZE], guarded_stack[GUARDED_STACK_SIZE];
-extern const struct unspool_stack board_stacks[3];
-#define BOARD_SPACE .stacks = board_stacks, .stack_count = 3
+extern char second_stack[STACK_SIZE]; /* the second CPU's, which takes its traps too */
+extern const struct unspool_stack board_stacks[4];
+#define BOARD_SPACE .stacks = board_stacks, .stack_count = 4
+
+#ifdef BOARD_CPUS
+#define board_cpu()   (cpu_register() & 1)
+#define board_relax() UNSPOOL_KEEP_FRAME()
+#define board_sleep() __asm__ __volatile__("wfi")
+#endif
 
 /* Both kinds of frame begin with the general registers, in DWARF's order. */
 UNSPOOL_INLINE uintptr_t frame_reg(const struct unspool_trap_frame *frame, unsigned number)
@@ -44,6 +51,9 @@ void board_trap(struct unspool_trap_frame *frame);
 
 /* virt.c: a synchronous trap calls the handler, if there is one, and otherwise panics. */
 extern void (*exception_handler)(struct unspool_trap_frame *frame);
+
+void stop_this_cpu(const struct unspool_trap_frame *frame);
+extern void (*volatile second_entry)(void);
 
 /* scenarios/stepper.c: calls @observer before every instruction, until it is given NULL. */
 typedef void step_observer(const struct unspool_trap_frame *frame);

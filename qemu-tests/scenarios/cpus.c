@@ -2,23 +2,26 @@
 /* Two CPUs. The first ends each scenario, once the panic path has let it halt. */
 #include "kernel.h"
 
+#if BOARD_CPUS > 1
+#define CPU_SCENARIO(name) DEFINE_SCENARIO(name, BOARD_CPUS_BY_NAME)
+
 #define SHORT_PATIENCE (1 << 20)
 
 static struct truth second_truth;
 static void (*volatile second_job)(void);
-static volatile bool arrived[PC_CPUS], ready, dead;
+static volatile bool arrived[BOARD_CPUS], ready, dead;
 static volatile unsigned writer, handovers, second_lines;
 
 UNSPOOL_INLINE void wait_for(const volatile bool *flag)
 {
 	while (!*flag)
-		__builtin_ia32_pause();
+		board_relax();
 }
 
 static NORETURN void sleep_for_ever(void)
 {
 	for (;;)
-		__asm__ __volatile__("hlt");
+		board_sleep();
 }
 
 static unsigned this_cpu(void)
@@ -39,7 +42,7 @@ static void start_second_cpu(void (*job)(void))
 	kernel_port.cpu = this_cpu;
 	current_truth[1] = &second_truth;
 	second_job = job;
-	pc_start_second_cpu(second_main);
+	board_start_second_cpu(second_main);
 }
 
 static void halt_after_both(void)
@@ -64,10 +67,10 @@ static void contested_write(const char *text, size_t size)
 
 static unsigned count_others(void)
 {
-	return PC_CPUS - 1;
+	return BOARD_CPUS - 1;
 }
 
-SCENARIO(two_cpus_panic_at_once)
+CPU_SCENARIO(two_cpus_panic_at_once)
 {
 	TRUTH;
 
@@ -93,7 +96,7 @@ static void dying_write(const char *text, size_t size)
 	board_write(text, size);
 }
 
-SCENARIO(cpu_dies_while_printing)
+CPU_SCENARIO(cpu_dies_while_printing)
 {
 	TRUTH;
 
@@ -106,7 +109,7 @@ SCENARIO(cpu_dies_while_printing)
 	crash_by_store();
 }
 
-static TRACED void spin_with_interrupts_off(void)
+static TRACED void spin_for_ever(void)
 {
 	TRUTH;
 
@@ -114,29 +117,20 @@ static TRACED void spin_with_interrupts_off(void)
 	wait_for(&dead);
 }
 
-static void stop_here(struct unspool_trap_frame *frame)
-{
-	struct unspool_regs regs;
-
-	unspool_regs_from_trap(&regs, frame);
-	unspool_stopped(&regs);
-}
-
 static unsigned stop_others(void)
 {
-	pc_send_nmi(!board_cpu());
+	board_stop_other_cpu();
 	return count_others();
 }
 
-SCENARIO(other_cpu_is_stopped_by_nmi)
+CPU_SCENARIO(other_cpu_is_stopped)
 {
 	TRUTH;
 
 	expect_text("STOPPED cpu1");
-	pc_handlers[VECTOR_NMI] = stop_here;
 	kernel_port.stop_others = stop_others;
 	kernel_port.halt = halt_after_both;
-	start_second_cpu(spin_with_interrupts_off);
+	start_second_cpu(spin_for_ever);
 	wait_for(&ready);
 	crash_by_store();
 }
@@ -151,7 +145,7 @@ static TRACED void migrant_main(void)
 	TRUTH;
 
 	board_switch(&migrant, &first);
-	spin_with_interrupts_off();
+	spin_for_ever();
 }
 
 static void wake_migrant(void)
@@ -167,7 +161,7 @@ static bool describe_migrant(const struct unspool_space *space, size_t n, struct
 	return n == 0;
 }
 
-SCENARIO(task_running_elsewhere_is_not_sure)
+CPU_SCENARIO(task_running_elsewhere_is_not_sure)
 {
 	TRUTH;
 	struct truth *mine = current_truth[0];
@@ -184,3 +178,4 @@ SCENARIO(task_running_elsewhere_is_not_sure)
 	kernel_port.task = describe_migrant;
 	unspool_trace_tasks();
 }
+#endif
