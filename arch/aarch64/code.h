@@ -41,6 +41,8 @@
 #define A64_RETA_MASK	    0xfffffbff
 #define A64_ADJUST_SP	    0x910003ff /* ADD or SUB SP, SP, #size */
 #define A64_ADJUST_SP_MASK  0xbf8003ff
+#define A64_ADD_SP_REG	    0x8b2063ff /* ADD SP, SP, Xm */
+#define A64_ADD_SP_REG_MASK 0xffe0ffff
 #define A64_PAIR	    0x28000000 /* LDP, STP */
 #define A64_PAIR_MASK	    0x3a000000
 #define A64_INDEXED	    0x38000400 /* LDR or STR that writes its base back */

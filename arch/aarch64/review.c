@@ -16,7 +16,7 @@
 struct run {
 	signed_addr sp_change;
 	bool loads_fp;
-	uint32_t last; /* the branch that ends it, or 0 */
+	uint32_t last; /* the branch that ends it, or 0 if it could not be followed that far */
 };
 
 static unspool_addr sp_change_of(uint32_t insn)
@@ -53,6 +53,8 @@ static void read_run(const struct unspool_space *space, unspool_addr pc, signed_
 			run->last = insn;
 			break;
 		}
+		if (IS(insn, A64_ADD_SP_REG))
+			break;
 		run->sp_change += (signed_addr)sp_change_of(insn);
 		run->loads_fp |= loads_fp(insn);
 		pc += (unspool_addr)stride;

@@ -40,6 +40,21 @@ signer_back:
 	nop
 UNSPOOL_END(signer)
 
+/* As clang describes a function at -Oz. */
+UNSPOOL_FUNCTION(small)
+	sub	sp, sp, #48
+mid_prologue:
+	stp	x30, x19, [sp, #32]
+	.cfi_def_cfa_offset 48
+	.cfi_offset x30, -16
+	bl	signer
+before_epilogue:
+	ldp	x30, x19, [sp, #32]
+	add	sp, sp, #48
+after_epilogue:
+	ret
+UNSPOOL_END(small)
+
 /* The rest has no CFI. These stubs are those of GNU ld and lld. */
 plt:	bti	c
 	adrp	x16, plt

@@ -43,6 +43,18 @@ TEST(a_mask_gives_the_signature_of_a_foreign_target)
 	assert_int_equal(arch_code_address(&t.space, 0x12b4800008123400), 0xffff800008123400);
 }
 
+TEST(an_undescribed_prologue_or_epilogue_is_not_sure)
+{
+	target_poke(&t, ROOT_SP - 16, label("back"));
+	target_poke(&t, ROOT_SP + 32, label("back"));
+	interrupt_at(label("mid_prologue"), 48, label("back"));
+	assert_no_sure_caller();
+	interrupt_at(label("after_epilogue"), 0, label("back"));
+	assert_no_sure_caller();
+	interrupt_at(label("before_epilogue"), 48, 0);
+	assert_root_is_frame(1, true);
+}
+
 static void check_stub(const char *start, const char *end)
 {
 	for (unspool_addr pc = label(start); pc < label(end); pc += 4) {

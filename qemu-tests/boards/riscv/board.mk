@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
-# Words: supervisor (mode), smp, saverestore, fp (frame pointers), norvc (no compressed code), and
-# norelax, which keeps every call an AUIPC and a JALR.
+# Words: supervisor (mode), smp, saverestore, fp (frame pointers), norvc (no compressed code),
+# and norelax, which keeps every call an AUIPC and a JALR.
 
 PICOLIBC := /usr/lib/picolibc/riscv64-unknown-elf/lib
 
@@ -21,13 +21,19 @@ $1.norelax.cflags := -mno-relax
 $1.norelax.ldflags := --no-relax
 # With neither repairs nor the bounds of functions, a switch cannot be told from a tail call.
 $1.asis.min_sure := 99
-$1.demo := gcc-O2-direct
-$1.long_images := $(foreach c,$(COMPILERS),$c-O0-direct $c-O2-lto-direct $c-Os-norvc-norelax-direct \
-	$(foreach i,O2 Os O2-saverestore Os-saverestore-supervisor,$c-$i-direct $c-$i-asis $c-$i-packed)) clang-Oz-direct clang-Oz-packed
+$1.demo := gcc-O2-packed
+$1.long_images := $(foreach c,$(COMPILERS),$(foreach i,O2 Os O2-saverestore Os-saverestore-supervisor, \
+	$c-$i-direct $c-$i-packed) $c-O2-asis)
 endef
 
 $(eval $(call riscv_board,virt-riscv32,32,ilp32))
 $(eval $(call riscv_board,virt-riscv64,64,lp64))
 
-virt-riscv32.images := clang-O2-fp-smp-direct gcc-Os-saverestore-supervisor-direct
-virt-riscv64.images := gcc-O2-fp-smp-direct clang-Os-saverestore-supervisor-direct
+# The first image of each runs the scenarios for two harts: see tests.mk.
+virt-riscv32.images := clang-O2-fp-smp-direct gcc-Os-saverestore-supervisor-direct \
+	gcc-Os-saverestore-supervisor-packed
+virt-riscv64.images := gcc-O2-fp-smp-direct clang-Os-saverestore-supervisor-direct \
+	clang-Os-saverestore-supervisor-packed
+virt-riscv32.long_images += gcc-O0-direct clang-O2-lto-direct gcc-Os-norvc-norelax-direct \
+	clang-Oz-direct clang-Oz-packed
+virt-riscv64.long_images += clang-O0-direct gcc-O2-lto-direct clang-Os-norvc-norelax-direct
