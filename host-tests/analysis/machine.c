@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <elf.h>
+#include <sanitizer/lsan_interface.h>
 
 #include "machine.h"
 
@@ -84,4 +85,15 @@ uint64_t machine_load(const struct machine *machine, uint64_t address)
 	uc_mem_read(machine->engine, machine_word(machine, address), &value,
 		    machine->target->address_size);
 	return value;
+}
+
+bool machine_run(const struct machine *machine, uint64_t start, uint64_t end, size_t count)
+{
+	uc_err error;
+
+	/* The emulator leaks memory when an instruction faults. */
+	__lsan_disable();
+	error = uc_emu_start(machine->engine, start | machine->thumb, end, 0, count);
+	__lsan_enable();
+	return !error;
 }

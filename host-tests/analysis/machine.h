@@ -22,6 +22,9 @@ uint64_t machine_get(const struct machine *machine, unsigned column);
 void machine_set(struct machine *machine, unsigned column, uint64_t value);
 uint64_t machine_load(const struct machine *machine, uint64_t address);
 
+/* Runs at most @count instructions. Returns false if one faults. */
+bool machine_run(const struct machine *machine, uint64_t start, uint64_t end, size_t count);
+
 /* Cuts a number down to the size of a register. */
 static inline uint64_t machine_word(const struct machine *machine, uint64_t value)
 {
@@ -37,10 +40,14 @@ enum entry {
 
 /*
  * Runs a function until it returns or reaches "halt". At every instruction it unwinds by @rows,
- * and fails unless that leads back to the caller's PC, SP and preserved registers. Returns the
- * number of instructions.
+ * which should lead back to the caller's PC, SP and preserved registers: it lists any other
+ * places in @faults. Returns the number of instructions.
  */
 unsigned step_through(const struct subject *subject, GArray *rows, const char *function,
 		      enum entry entry, uint64_t argument, GString *faults);
+
+/* Runs a function straight on to where @first unwinds it at a branch or call. Does @second, too? */
+bool agree_after_prologue(const struct image *image, const struct symbol *function,
+			  const struct unwind_rule *first, const struct unwind_rule *second);
 
 #endif

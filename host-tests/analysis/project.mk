@@ -37,9 +37,30 @@ $(analysis_out)/stubs.o: $(analysis_dir)/code/stubs.asm
 	@mkdir -p $(@D)
 	$(Q)nasm -f elf64 $< -o $@
 
+# All of each toolchain's prebuilt C library, and the core as clang builds it.
+analysis_kinds := $(analysis_code) thumb1
+analysis_libc = $(if $(filter riscv%,$1),/usr/lib/picolibc/riscv64-unknown-elf/lib/$(shell \
+	$(call analysis_cc,$1,gcc) -print-multi-directory)/libc.a,$(call analysis_library,$1,libc.a))
+
+$(analysis_out)/libc-%.elf:
+	@mkdir -p $(@D)
+	$(Q)$(analysis_link) --unresolved-symbols=ignore-all --allow-multiple-definition \
+		$(if $(filter aarch64 x86_64,$*),$(foreach s,_init _fini _start _DYNAMIC,--defsym=$s=0)) \
+		--whole-archive $(call analysis_libc,$*) --no-whole-archive \
+		$(wildcard $(foreach l,libgcc.a libgcc_eh.a,$(call analysis_library,$*,$l))) 
+
+$(analysis_out)/clang-%.elf: $(wildcard core/*.c core/*/*.c core/*/*/*.c)
+	@mkdir -p $(@D)
+	$(Q)$(call analysis_cc,$*,clang) -Os -g -ffreestanding $(call includes,$($(analysis.$*).arch)) \
+		-c arch/$($(analysis.$*).arch)/core.c -o $@.o
+	$(Q)$(analysis_link) --unresolved-symbols=ignore-all $@.o
+
 test-analysis.compilers := gcc
-test-analysis.cflags = $(TOOL_CFLAGS) '-DIMAGES="$(analysis_out)"'
+test-analysis.cflags = $(TOOL_CFLAGS) '-DIMAGES="$(analysis_out)"' '-DOBJDUMP="llvm-objdump$(LLVM)"' \
+	'-DSYSTEM_LIBC="$(call analysis_library,x86_64,libc.so.6)"' \
+	'-DSYSTEM_LIBSTDCXX="$(call analysis_library,x86_64,libstdc++.so.6)"'
 test-analysis.libs = $(TOOL_LIBS) -lunicorn
-test-analysis.needs := $(analysis_code:%=$(analysis_out)/%.elf)
+test-analysis.needs := $(patsubst %,$(analysis_out)/%.elf,$(analysis_code) \
+	$(analysis_kinds:%=libc-%) $(analysis_kinds:%=clang-%))
 $(eval $(call host_suite,analysis,$(wildcard $(analysis_dir)/*.c)))
 build/tests/gcc/test-analysis: $(TOOL_TEST_ARCHIVE)

@@ -2,21 +2,24 @@
 /* Stops an emulated function at every instruction, and unwinds it as the library would. */
 #include <dwarf.h>
 
+#include "analysis/isa/isa.h"
 #include "machine.h"
 
-#define STACK_TOP  0x07100000
-#define STACK_SIZE 0x100000
-#define CALLER	   (STACK_TOP - STACK_SIZE) /* any address that is mapped */
-#define CALLER_SP  (STACK_TOP - 0x100)
-#define MAX_FRAMES 64
-#define MAX_STEPS  400000
-#define JUNK	   0xbad0bad0
-#define RED_ZONE   128
+#define STACK_TOP      0x07100000
+#define STACK_SIZE     0x100000
+#define CALLER	       (STACK_TOP - STACK_SIZE) /* any address that is mapped */
+#define CALLER_SP      (STACK_TOP - 0x100)
+#define MAX_FRAMES     64
+#define MAX_STEPS      400000
+#define JUNK	       0xbad0bad0
+#define MAX_FRAME_SIZE 0x1000
+#define RED_ZONE       128
 
 struct stepper {
 	struct machine machine;
 	const struct image *image;
 	GArray *rows;
+	const struct unwind_rule *rule; /* if set, it serves in place of @rows */
 	uint64_t halt, caller[MAX_COLUMNS], expected;
 	unsigned steps;
 	bool ended;
@@ -88,11 +91,12 @@ static uint64_t recover(const struct stepper *stepper, const struct frame *frame
 static bool unwind_once(const struct stepper *stepper, struct frame *frame)
 {
 	const struct target *target = stepper->machine.target;
-	const struct unwind_rule *rule =
-		rule_in(stepper->rows, frame->regs[target->pc_column] - !frame->interrupted);
+	const struct unwind_rule *rule = stepper->rule;
 	struct frame caller;
 	uint64_t cfa, pc;
 
+	if (!rule && stepper->rows)
+		rule = rule_in(stepper->rows, frame->regs[target->pc_column] - !frame->interrupted);
 	if (!rule)
 		return false;
 	cfa = rule->cfa_by_expression ? evaluate(stepper, frame, rule->cfa_offset)
@@ -183,6 +187,20 @@ static void enter(struct stepper *stepper, enum entry entry, uint64_t argument)
 		push(machine, 0);
 }
 
+static void load(struct stepper *stepper)
+{
+	struct machine *machine = &stepper->machine;
+
+	machine_open(machine, stepper->image->target);
+	machine_map(machine, CALLER, STACK_TOP);
+	for_each_in(struct image_section, section, stepper->image->sections) {
+		machine_map(machine, section->start, section->end);
+		if (section->bytes)
+			uc_mem_write(machine->engine, section->start, section->bytes,
+				     section->end - section->start);
+	}
+}
+
 unsigned step_through(const struct subject *subject, GArray *rows, const char *function,
 		      enum entry entry, uint64_t argument, GString *faults)
 {
@@ -194,14 +212,7 @@ unsigned step_through(const struct subject *subject, GArray *rows, const char *f
 	uc_hook hook;
 	uc_err error;
 
-	machine_open(machine, subject->image->target);
-	machine_map(machine, CALLER, STACK_TOP);
-	for_each_in(struct image_section, section, subject->image->sections) {
-		machine_map(machine, section->start, section->end);
-		if (section->bytes)
-			uc_mem_write(machine->engine, section->start, section->bytes,
-				     section->end - section->start);
-	}
+	load(&stepper);
 	enter(&stepper, entry, argument);
 	uc_hook_add(machine->engine, &hook, UC_HOOK_CODE, at_instruction, &stepper, 1, 0);
 	error = uc_emu_start(machine->engine, address_of(subject, function) | machine->thumb,
@@ -211,4 +222,42 @@ unsigned step_through(const struct subject *subject, GArray *rows, const char *f
 			 spot(subject->image, machine_get(machine, machine->target->pc_column)));
 	uc_close(machine->engine);
 	return stepper.steps;
+}
+
+static bool unwinds_by(struct stepper *stepper, const struct unwind_rule *rule, uint64_t pc)
+{
+	stepper->rule = rule;
+	return unwinds(stepper, pc);
+}
+
+bool agree_after_prologue(const struct image *image, const struct symbol *function,
+			  const struct unwind_rule *first, const struct unwind_rule *second)
+{
+	static const uint8_t zeros[MAX_FRAME_SIZE];
+	static struct stepper stepper;
+	struct machine *machine = &stepper.machine;
+	const struct isa *isa = isa_of(image);
+	struct insn insn;
+
+	if (stepper.image != image) {
+		if (stepper.image)
+			uc_close(machine->engine);
+		stepper.image = image;
+		load(&stepper);
+	}
+	uc_mem_write(machine->engine, STACK_TOP - sizeof(zeros), zeros, sizeof(zeros));
+	enter(&stepper, BY_CALL, 0);
+	for (uint64_t pc = function->start; pc < function->end; pc += insn.length) {
+		size_t size;
+		const uint8_t *bytes = image_bytes(image, pc, &size);
+
+		isa_decode(isa, bytes, size, pc, false, &insn);
+		if (insn.flow == FLOW_NEXT || (insn.flow == FLOW_CALL && insn.link != REG_ZERO &&
+					       insn.link != image->target->return_column))
+			machine_run(machine, pc, pc + insn.length,
+				    insn.flow == FLOW_NEXT ? 1 : MAX_STEPS);
+		else if (insn.flow != FLOW_IF_THEN && unwinds_by(&stepper, first, pc))
+			return unwinds_by(&stepper, second, pc);
+	}
+	return false;
 }

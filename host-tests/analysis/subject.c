@@ -3,6 +3,12 @@
 
 #include "subject.h"
 
+const char *const compiled_images[] = {
+	"libc-thumb",	 "libc-thumb1",	 "libc-riscv32", "libc-riscv64",  "libc-aarch64",
+	"libc-x86_64",	 "clang-thumb",	 "clang-thumb1", "clang-riscv32", "clang-riscv64",
+	"clang-aarch64", "clang-x86_64", NULL,
+};
+
 const struct subject *subject(const char *name)
 {
 	static GHashTable *known;

@@ -15,6 +15,9 @@ struct subject {
 /* @name is a path, or that of an image that project.mk builds. It lasts until the program ends. */
 const struct subject *subject(const char *name);
 
+/* Images that compilers made, for every architecture. It ends in NULL. */
+extern const char *const compiled_images[];
+
 /* The address of a symbol in code, which must exist. */
 uint64_t address_of(const struct subject *subject, const char *symbol);
 

@@ -193,11 +193,7 @@ void make_claims(struct trace *trace)
 	function->untouched = function->manner == MANNER_FRAGMENT
 				      ? all_registers(trace->program)
 				      : function->keeps & ~trace->program->preserved;
-	for (GTreeNode *node = g_tree_node_first(trace->blocks); node;
-	     node = g_tree_node_next(node)) {
-		const struct block *block = g_tree_node_value(node);
-
+	for (struct block *block = trace_next(trace, NULL); block; block = trace_next(trace, block))
 		if (!set_has(trace->cuts, block->state.pause))
 			trace_replay(trace, block, claim_instruction, &claimant);
-	}
 }

@@ -55,6 +55,14 @@ struct block *trace_block(const struct trace *trace, uint64_t address)
 	return block && address < block->end ? block : NULL;
 }
 
+struct block *trace_next(const struct trace *trace, const struct block *block)
+{
+	GTreeNode *node =
+		block ? g_tree_upper_bound(trace->blocks, block) : g_tree_node_first(trace->blocks);
+
+	return node ? g_tree_node_value(node) : NULL;
+}
+
 static void enqueue(struct trace *trace, struct block *block)
 {
 	enum urgency urgency = block->state.pause ? URGENCY_AFTER_CALL : URGENCY_SURE;
@@ -166,11 +174,12 @@ static void observe(struct trace *trace, const struct insn *insn, const struct s
 	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++) {
 		const struct value *value = &state->regs[op->reg];
 
-		outcome->restores_sp |= op->reg == program->sp && op->base == program->fp;
-		if (op->kind != OP_STORE || value->kind != VALUE_ENTRY || value->offset)
-			continue;
-		outcome->saves_link |= value->origin == program->link;
-		outcome->saves_temporaries |= (program->isa->temporaries & BIT(value->origin)) != 0;
+		outcome->restores_sp |= op->base == program->fp && op->kind != OP_STORE &&
+					op->kind != OP_LOAD &&
+					insn->ops[insn->op_count - 1].reg == program->sp;
+		if (op->kind == OP_STORE && value->kind == VALUE_ENTRY && !value->offset)
+			outcome->saves_temporaries |=
+				(program->isa->temporaries & BIT(value->origin)) != 0;
 	}
 }
 
@@ -235,18 +244,17 @@ static bool run_until(struct run *run, struct state *state, uint64_t limit)
 	return true;
 }
 
-static uint64_t next_start(const struct trace *trace, uint64_t address)
+static uint64_t next_start(const struct trace *trace, const struct block *block)
 {
-	GTreeNode *node = trace ? g_tree_upper_bound(trace->blocks, &address) : NULL;
+	const struct block *next = trace ? trace_next(trace, block) : NULL;
 
-	return node ? *(const uint64_t *)g_tree_node_key(node) : UINT64_MAX;
+	return next ? next->start : UINT64_MAX;
 }
 
 static void run_block(struct trace *trace, struct block *block)
 {
 	struct run run = { .trace = trace, .block = block, .address = block->start };
-	uint64_t limit =
-		MIN(next_start(trace, block->start), next_start(trace->parent, block->start));
+	uint64_t limit = MIN(next_start(trace, block), next_start(trace->parent, block));
 	struct state state;
 
 	program_region(trace->program, block->start, &trace->region);

@@ -116,7 +116,7 @@ static enum proof proof_of(const struct trace *trace)
 	if (cfi_agrees(trace, program_skip(trace->program, function->start, UINT64_MAX, false),
 		       &state))
 		return PROOF_DECLARED;
-	if (function->manner == MANNER_ORDINARY && function->typed && outcome->saves_link &&
+	if (function->manner == MANNER_ORDINARY && function->typed && outcome->has_prologue &&
 	    !outcome->saves_temporaries && function->start != trace->program->image->entry)
 		return PROOF_DECLARED;
 	return PROOF_NONE;

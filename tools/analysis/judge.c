@@ -194,8 +194,9 @@ static bool in_slot(const struct view *view, const struct slot *slot, struct pla
 }
 
 /*
- * A slot comes first, since it stays true on any path that was not seen. A fragment's entries save
- * different registers, then share their code, so there a live register comes first.
+ * Between its save and its restore a register is sought in its slot, which holds on any path that
+ * was not seen. A fragment's entries save different registers and then share their code, so there a
+ * live register comes first.
  */
 static bool find_place(const struct view *view, unsigned column, struct place *place)
 {
@@ -203,7 +204,8 @@ static bool find_place(const struct view *view, unsigned column, struct place *p
 	const struct slot *slot = saved_slot(view->program, state, column);
 	bool live = is_live(view, column);
 
-	if (slot && !(live && view->trace->function->manner == MANNER_FRAGMENT) &&
+	if (slot &&
+	    !(live && (slot->restored || view->trace->function->manner == MANNER_FRAGMENT)) &&
 	    in_slot(view, slot, place))
 		return true;
 	*place = (struct place){ PLACE_DEFAULT, 0 };

@@ -93,11 +93,38 @@ static GPtrArray *list_frames(const struct trace *trace, unsigned *dispatches)
 	for (unsigned i = 0; i < trace->dispatches->len; i++)
 		add_frame(trace->program, frames, trace->dispatches->pdata[i]);
 	*dispatches = frames->len;
-	for (GTreeNode *node = g_tree_node_first(trace->blocks); node;
-	     node = g_tree_node_next(node))
-		add_frame(trace->program, frames,
-			  &((struct block *)g_tree_node_value(node))->state);
+	for (struct block *block = trace_next(trace, NULL); block; block = trace_next(trace, block))
+		add_frame(trace->program, frames, &block->state);
 	return frames;
+}
+
+struct calls {
+	const struct program *program;
+	const struct state *frame;
+	unsigned same, other;
+};
+
+static void count_call(void *context, const struct insn *insn, const struct state *state,
+		       G_GNUC_UNUSED uint64_t lost)
+{
+	struct calls *calls = context;
+
+	if (insn->flow != FLOW_CALL)
+		return;
+	if (has_frame_of(calls->program, state, calls->frame))
+		calls->same++;
+	else
+		calls->other++;
+}
+
+/* A landing pad has the frame of the call that threw, so it is known if all calls have the same. */
+static bool suits_every_call(struct trace *trace, const struct state *frame)
+{
+	struct calls calls = { trace->program, frame, 0, 0 };
+
+	for (struct block *block = trace_next(trace, NULL); block; block = trace_next(trace, block))
+		trace_replay(trace, block, count_call, &calls);
+	return calls.same && !calls.other;
 }
 
 static bool try_frame(struct trace *trace, uint64_t address, const struct state *frame,
@@ -106,7 +133,7 @@ static bool try_frame(struct trace *trace, uint64_t address, const struct state 
 	struct trace orphan = *trace;
 	const struct outcome *outcome = &orphan.outcome;
 	uint64_t preserved = trace->program->preserved;
-	GTreeNode *node;
+	struct block *block;
 	bool fits;
 
 	orphan.parent = trace;
@@ -114,10 +141,11 @@ static bool try_frame(struct trace *trace, uint64_t address, const struct state 
 	trace_init(&orphan);
 	trace_arrive(&orphan, NULL, address, frame);
 	trace_run(&orphan);
-	fits = (outcome->returns || outcome->joins) && !outcome->conflict && !outcome->unbalanced &&
-	       !orphan.must_restart && (outcome->keeps & preserved) == preserved;
-	while (fits && (node = g_tree_node_first(orphan.blocks))) {
-		struct block *block = g_tree_node_value(node);
+	fits = !outcome->conflict && !outcome->unbalanced && !orphan.must_restart &&
+	       (outcome->keeps & preserved) == preserved &&
+	       (outcome->returns || outcome->joins ||
+		(outcome->rethrows && suits_every_call(trace, frame)));
+	while (fits && (block = trace_next(&orphan, NULL))) {
 
 		g_tree_steal(orphan.blocks, block);
 		if (set_has(orphan.cuts, block->state.pause))

@@ -72,6 +72,7 @@ static void find_functions(struct program *program)
 		function->typed |= symbol->function;
 		function->known |= symbol->function;
 		function->cold |= strstr(symbol->name, ".cold") != NULL;
+		function->rethrows |= !strcmp(symbol->name, "_Unwind_Resume");
 		if (symbol->sized && symbol->end > symbol->start)
 			add_extent(program->extents, symbol->start, symbol->end);
 	}

@@ -9,7 +9,7 @@
 /* Why a function is believed to begin as a callee does, from the weakest reason up. */
 enum proof {
 	PROOF_NONE,
-	PROOF_DECLARED, /* its own CFI says so, or it saves the link register as only a callee would
+	PROOF_DECLARED, /* its own CFI says so, or it has the prologue of a callee
 			 */
 	PROOF_RETURNS,	/* it returns with SP and the return address as a caller left them */
 	PROOF_CALLED,
@@ -26,9 +26,10 @@ enum manner {
 /* A place where a function may begin. */
 struct function {
 	uint64_t start;
-	bool known; /* by a function symbol, an FDE or a call; else it is only a label */
-	bool typed; /* by a function symbol */
-	bool cold;  /* named as the cold part of another */
+	bool known;    /* by a function symbol, an FDE or a call; else it is only a label */
+	bool typed;    /* by a function symbol */
+	bool cold;     /* named as the cold part of another */
+	bool rethrows; /* it is _Unwind_Resume */
 	bool begun, done;
 	uint8_t link; /* the register that it is called with */
 

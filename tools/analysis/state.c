@@ -65,18 +65,22 @@ static void store(const struct program *program, struct state *state, const stru
 	}
 	if (size == program->word && value.kind != VALUE_UNKNOWN &&
 	    state->slot_count < (is_tracked(state, &value) ? MAX_SLOTS : MAX_SPARE_SLOTS))
-		state->slots[state->slot_count++] = (struct slot){ frame, address->offset, value };
+		state->slots[state->slot_count++] =
+			(struct slot){ frame, address->offset, value, false };
 }
 
-static struct value load(const struct program *program, const struct state *state,
-			 const struct value *address, int size)
+static struct value load(const struct program *program, struct state *state,
+			 const struct value *address, const struct op *op)
 {
 	const struct slot *slot;
 
 	if (!is_on_stack(program, address))
-		return value_at(program, address, size);
+		return value_at(program, address, op->size);
 	slot = state_slot(state, address);
-	return slot && (unsigned)ABS(size) == program->word ? slot->value : unknown;
+	if (!slot || (unsigned)ABS(op->size) != program->word)
+		return unknown;
+	state->slots[slot - state->slots].restored |= is_entry_value(&slot->value, op->reg);
+	return slot->value;
 }
 
 void state_push(const struct program *program, struct state *state, struct value value)
@@ -104,7 +108,7 @@ void state_execute(const struct program *program, struct state *state, const str
 			state->against_reg = op->base < REG_TEMP ? op->base : REG_ZERO;
 		} else {
 			if (op->kind == OP_LOAD)
-				value = load(program, state, &value, op->size);
+				value = load(program, state, &value, op);
 			state_set(program, state, op->reg, value, insn->address);
 		}
 	}

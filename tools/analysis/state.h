@@ -32,6 +32,7 @@ struct slot {
 	uint64_t frame; /* the origin of a floating address, or zero for one from the CFA */
 	int64_t offset;
 	struct value value;
+	bool restored; /* to the register that it was saved from */
 };
 
 #define MAX_SLOTS 40

@@ -43,8 +43,10 @@ struct outcome {
 	bool variable;	 /* they meet with different SPs, but the same frame pointer */
 	bool branches;	 /* the code is not straight */
 	bool calls;
-	bool restores_sp; /* from the frame pointer */
-	bool saves_link, saves_temporaries;
+	bool restores_sp;  /* from the frame pointer */
+	bool has_prologue; /* by a call, it has saved what only a callee would */
+	bool saves_temporaries;
+	bool rethrows;	  /* it calls _Unwind_Resume */
 	bool leaves_trap; /* with SP at @trap_sp from the CFA */
 	int64_t trap_sp;
 	uint64_t keeps;	    /* registers that are unchanged at every exit */
@@ -95,6 +97,9 @@ void trace_replay(struct trace *trace, const struct block *block, visitor *visit
 
 /* The block that holds @address, or NULL. */
 struct block *trace_block(const struct trace *trace, uint64_t address);
+
+/* The block after @block by address, or the first after NULL. */
+struct block *trace_next(const struct trace *trace, const struct block *block);
 
 void set_add(GHashTable **set, uint64_t address);
 bool set_has(GHashTable *set, uint64_t address);

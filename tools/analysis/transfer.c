@@ -337,6 +337,14 @@ static void run_fragment(struct trace *trace, const struct block *block, const s
 	resume(trace, block, call, state);
 }
 
+static bool has_prologue(const struct program *program, const struct state *state)
+{
+	for_each_column(reg, program->link == REG_ZERO ? program->preserved : BIT(program->link))
+		if (saved_slot(program, state, reg))
+			return true;
+	return false;
+}
+
 static void call(struct trace *trace, const struct block *block, const struct insn *insn,
 		 struct state *state)
 {
@@ -351,13 +359,17 @@ static void call(struct trace *trace, const struct block *block, const struct in
 		return;
 	}
 	trace->outcome.calls = true;
+	if (!trace->outcome.has_prologue)
+		trace->outcome.has_prologue = has_prologue(program, state);
 	if (to.kind == VALUE_CONSTANT)
 		callee = callee_at(trace, insn, address);
 	if (callee && callee->manner == MANNER_FRAGMENT) {
 		run_fragment(trace, block, insn, address, state);
 		return;
 	}
-	if (callee ? !callee->may_return : to.kind == VALUE_IMPORT && to.origin == IMPORT_NORETURN)
+	trace->outcome.rethrows |= callee && callee->rethrows;
+	if (callee ? !callee->may_return || callee->rethrows
+		   : to.kind == VALUE_IMPORT && to.origin == IMPORT_NORETURN)
 		return;
 	state_call(program, state, lost_to(program, callee));
 	resume(trace, block, insn, state);

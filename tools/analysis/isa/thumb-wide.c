@@ -35,6 +35,8 @@ static void dual(uint32_t word, struct insn *insn)
 {
 	int64_t offset = scaled_offset(word), first = bit(word, PRE_INDEXED) ? offset : 0;
 
+	if (RT(word) == PC || RD(word) == PC || (RN(word) == PC && bit(word, WRITE_BACK)))
+		insn->flow = FLOW_UNKNOWN;
 	if (RN(word) == PC)
 		emit_constant(insn, REG_TEMP, literal_base(insn));
 	else
@@ -80,8 +82,13 @@ static void data_processing(uint32_t word, unsigned rm, unsigned shift, int64_t 
 	bool immediate = rm == REG_ZERO;
 
 	insn->sets_flags = bit(word, 20);
-	if (rd == PC) {
-		if (opcode == SUB && !shift)
+	if (rn == PC && opcode != ORR && opcode != ORN) {
+		insn->flow = FLOW_UNKNOWN;
+	} else if (rd == PC) {
+		if (!insn->sets_flags ||
+		    (opcode != AND && opcode != EOR && opcode != ADD && opcode != SUB))
+			insn->flow = FLOW_UNKNOWN;
+		else if (opcode == SUB && !shift)
 			emit_compare(insn, rn, rm, imm);
 	} else if (opcode == ADD || (opcode == ORR && rn == PC)) {
 		set_index(emit(insn, OP_SET, rd, rn == PC ? REG_ZERO : rn, imm, 0), rm, shift);
@@ -231,8 +238,12 @@ static void single(uint32_t word, struct insn *insn)
 	unsigned rn = RN(word), rt = RT(word);
 	int64_t offset = bits(word, 11, 0);
 
-	if (rt == PC && size != 4) /* a hint to preload */
+	if (!load && (size < 0 || rn == PC || rt == PC)) {
+		insn->flow = FLOW_UNKNOWN;
 		return;
+	}
+	if (rt == PC && size != 4) /* a hint to preload */
+		rt = REG_OTHER;
 	if (load)
 		result(insn, rt);
 	if (rn == PC) {

@@ -347,6 +347,12 @@ static void decode(G_GNUC_UNUSED const struct isa *isa, const uint8_t *bytes, si
 	case ZYDIS_CATEGORY_CALL:
 		transfer(insn, &decoded, FLOW_CALL);
 		break;
+	case ZYDIS_CATEGORY_STRINGOP:
+	case ZYDIS_CATEGORY_IOSTRINGOP:
+		/* Zydis 4.0 leaves out the pointers that cmps, scas, ins and outs advance. */
+		put_unknown(insn, &decoded);
+		insn->clobbers |= BIT(RSI) | BIT(RDI);
+		break;
 	case ZYDIS_CATEGORY_RET:
 		leave(insn, &decoded);
 		break;
