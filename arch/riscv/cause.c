@@ -38,10 +38,10 @@ static const char interrupt_names[] = "software interrupt\0"
 				      "external interrupt";
 
 /* Prints name @n of @list, and returns its last character, or 0 if there is no such name. */
-static char put_nth(const struct unspool_writer *writer, const char *list, size_t size, unsigned n)
+static int put_nth(const struct unspool_writer *writer, const char *list, size_t size, unsigned n)
 {
 	const char *end = list + size;
-	char last = 0;
+	int last = 0;
 
 	for (; n && list < end; list++)
 		n -= !*list;
@@ -49,7 +49,7 @@ static char put_nth(const struct unspool_writer *writer, const char *list, size_
 		return 0;
 	unspool_put(writer, list);
 	while (*list)
-		last = *list++;
+		last = (uint8_t)*list++;
 	return last;
 }
 
@@ -58,8 +58,8 @@ UNSPOOL_API void unspool_print_cause(const struct unspool_writer *writer,
 {
 	bool interrupt = cause->code & CAUSE_INTERRUPT;
 	unsigned code = cause->code & CAUSE_CODE;
-	char last = interrupt ? put_nth(writer, interrupt_names, sizeof(interrupt_names), code / 4)
-			      : put_nth(writer, exception_names, sizeof(exception_names), code);
+	int last = interrupt ? put_nth(writer, interrupt_names, sizeof(interrupt_names), code / 4)
+			     : put_nth(writer, exception_names, sizeof(exception_names), code);
 
 	if (!last) {
 		unspool_put(writer, interrupt ? "interrupt " : "exception ");

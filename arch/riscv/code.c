@@ -88,7 +88,7 @@ INTERNAL bool rv_record_gap(const struct unspool_cursor *cursor, unspool_addr fp
 {
 	struct rv_path path;
 
-	if (rv_path_find(&path, cursor, true) == RV_FRAMELESS &&
+	if (rv_path_find(&path, cursor, 0, true) == RV_FRAMELESS &&
 	    column_how(&path.written, COLUMN_RETURN) == HOW_SAVED &&
 	    path.written.value[COLUMN_RETURN] == fp - WORD_SIZE) {
 		*gap = path.highest_sp - fp;
@@ -132,7 +132,7 @@ INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *r
 
 	if (millicode_rule(&path, cursor, false, rule))
 		return true;
-	end = rv_path_find(&path, cursor, false);
+	end = rv_path_find(&path, cursor, 0, false);
 	if (end == RV_FRAMELESS && !path.saves) {
 		path_rule(&path, rule);
 		return true;
@@ -202,7 +202,7 @@ static bool is_compiled(const struct rule *rule)
 }
 
 /*
- * clang before 20 describes a prologue and nothing else, so its frame seems to last through each
+ * clang 19 describes a prologue and nothing else, so its frame seems to last through each
  * epilogue, and through blocks that run before the prologue but lie after it. With -msave-restore
  * gcc and libgcc are wrong around the helpers too.
  */
@@ -221,7 +221,7 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 	gate_column(cursor, &cursor->regs, rule->cfa_column, &cfa);
 	cfa += rule->cfa_offset;
 
-	switch (rv_path_find(&path, cursor, false)) {
+	switch (rv_path_find(&path, cursor, rule->function.end, false)) {
 	case RV_FRAMELESS:
 		if (cfa != path.highest_sp) {
 			path_rule(&path, rule);

@@ -39,6 +39,7 @@ struct rv_path {
 	const struct unspool_cursor *cursor;
 	struct unspool_regs written; /* a value, or the stack slot it was loaded from, or lost */
 	unspool_addr pc;
+	unspool_addr end; /* of the function, where unreachable code may run off; or 0 */
 	unspool_addr start_sp, highest_sp;
 	unspool_addr first_jump; /* the target of a jump that comes before any branch, or 0 */
 	bool branched;
@@ -62,7 +63,7 @@ INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch);
 
 /* Tries a few paths from the cursor's PC, until one is not lost. */
 INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cursor *cursor,
-				  bool through_calls);
+				  unspool_addr function_end, bool through_calls);
 
 /* code.c */
 

@@ -18,7 +18,7 @@ INTERNAL void rv_path_start(struct rv_path *path, const struct unspool_cursor *c
 	path->cursor = cursor;
 	path->written.held = 0;
 	path->pc = pc;
-	path->first_jump = 0;
+	path->end = path->first_jump = 0;
 	path->saves = path->branched = false;
 	path->start_sp = path->highest_sp = cursor_sp(cursor);
 	set_column(&path->written, COLUMN_SP, HOW_VALUE, path->start_sp);
@@ -88,7 +88,9 @@ INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch)
 	unspool_addr a = 0, b = 0;
 
 	rv_decode(path->cursor->space, path->pc, &insn);
-	path->pc += insn.size;
+	path->pc = insn.kind == RV_BRANCH && take_branch ? insn.imm : path->pc + insn.size;
+	if (path->pc == path->end && insn.kind != RV_JUMP)
+		return RV_LOST;
 	switch (insn.kind) {
 	case RV_UNKNOWN:
 		return RV_LOST;
@@ -98,8 +100,6 @@ INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch)
 		return path_store(path, &insn);
 	case RV_BRANCH:
 		path->branched = true;
-		if (take_branch)
-			path->pc = insn.imm;
 		break;
 	case RV_LOAD:
 		if (insn.rs1 == COLUMN_SP && rv_path_value(path, COLUMN_SP, &a))
@@ -126,7 +126,7 @@ INTERNAL enum rv_end rv_path_step(struct rv_path *path, bool take_branch)
 
 /* Branches are taken by the bits of a xorshift generator, which soon gets out of any loop. */
 INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cursor *cursor,
-				  bool through_calls)
+				  unspool_addr function_end, bool through_calls)
 {
 	uint32_t choices = 1;
 
@@ -134,6 +134,7 @@ INTERNAL enum rv_end rv_path_find(struct rv_path *path, const struct unspool_cur
 		enum rv_end end = RV_GOES_ON;
 
 		rv_path_start(path, cursor, cursor_pc(cursor));
+		path->end = function_end;
 		for (unsigned steps = 0; steps < PATH_STEPS && end == RV_GOES_ON; steps++) {
 			choices ^= choices << 13;
 			choices ^= choices >> 17;

@@ -72,6 +72,13 @@ early_trap:
 	unimp
 UNSPOOL_END(wrapped)
 
+/* What follows the store is unreachable, so the next function does. */
+UNSPOOL_FUNCTION(runs_off)
+	prologue
+last_store:
+	sw	zero, 0(zero)
+UNSPOOL_END(runs_off)
+
 UNSPOOL_FUNCTION(spinner)
 	prologue
 	call	leaf

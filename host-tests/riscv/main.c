@@ -65,6 +65,13 @@ TEST(a_prologue_on_every_path_vouches_for_an_endless_loop)
 	assert_root_is_frame(1, true);
 }
 
+TEST(a_path_does_not_run_on_into_the_next_function)
+{
+	build_frame();
+	interrupt_at(label("last_store"), 32, label("back"));
+	assert_root_is_frame(1, true);
+}
+
 TEST(an_indirect_tail_call_is_followed_once_its_target_is_known)
 {
 	build_frame();

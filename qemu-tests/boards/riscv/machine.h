@@ -64,7 +64,9 @@ UNSPOOL_INLINE uintptr_t board_code_address(uintptr_t address)
 }
 
 /* A device's register. */
-#define DEVICE(type, address) (*(volatile type *)(address))
+#define DEVICE(type, address)                                               \
+	(*(volatile type *)(address)) /* NOLINT(bugprone-macro-parentheses) \
+				       */
 
 #define UART_DATA	 DEVICE(uint8_t, 0x10000000)
 #define CLINT_MSIP(hart) DEVICE(uint32_t, CLINT + 4 * (hart))

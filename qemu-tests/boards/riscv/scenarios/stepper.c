@@ -16,9 +16,8 @@
 #define C_JALR	     0x9002
 #define C_JR_MASK    0xf07f
 
-/* Each is well inside the ten ticks that an instruction takes. */
+/* Twice this is well inside the ten ticks that an instruction takes. */
 #define SEARCH_TICKS 3
-#define MARGIN_TICKS 3
 
 static step_observer *volatile current_observer, *volatile wanted_observer;
 static volatile uint32_t delay;
@@ -31,14 +30,14 @@ __attribute__((__used__)) void on_step(struct unspool_trap_frame *frame)
 	CLINT_MTIME = 0;
 }
 
-/* Waits a little longer each time, until the first instruction gets to run. */
+/* Waits a little longer each time, until the first instruction gets to run, and once more. */
 static void calibrate(const struct unspool_trap_frame *frame)
 {
 	static uintptr_t first_pc;
 
 	if (!delay)
 		first_pc = frame->pc;
-	delay += frame->pc == first_pc ? SEARCH_TICKS : MARGIN_TICKS;
+	delay += SEARCH_TICKS;
 	if (frame->pc != first_pc)
 		current_observer = wanted_observer;
 }
