@@ -30,6 +30,13 @@
 #define SLOW_PATH
 #endif
 
+/* Where size is wanted, gcc makes more code of this function inlined than called. */
+#ifdef __OPTIMIZE_SIZE__
+#define APART NOINLINE
+#else
+#define APART
+#endif
+
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

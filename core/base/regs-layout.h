@@ -5,17 +5,19 @@
 
 #include <unspool/arch.h>
 
-#define REGS_PC		   (UNSPOOL_COLUMNS - 1)
-#define REGS_VALUE(column) (UNSPOOL_ADDR_SIZE * (column))
+#define REGS_PC	  (UNSPOOL_COLUMNS - 1)
+#define REGS_HELD 0
 #if UNSPOOL_COLUMNS > 32
-#define REGS_HELD ((REGS_VALUE(UNSPOOL_COLUMNS) + 7) & ~7)
-#define REGS_HOW  (REGS_HELD + 8)
+#define REGS_HOW 8
 #else
-#define REGS_HELD REGS_VALUE(UNSPOOL_COLUMNS)
-#define REGS_HOW  (REGS_HELD + 4)
+#define REGS_HOW 4
 #endif
 
 /* From REGS_HOW: a byte for each column, then the two flags. Zero suits captured registers. */
 #define REGS_HOW_SIZE (UNSPOOL_COLUMNS + 2)
+
+#define REGS_VALUE(column)                                                                     \
+	(((REGS_HOW + REGS_HOW_SIZE + UNSPOOL_ADDR_SIZE - 1) / UNSPOOL_ADDR_SIZE + (column)) * \
+	 UNSPOOL_ADDR_SIZE)
 
 #endif

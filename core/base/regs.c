@@ -2,7 +2,7 @@
 #include "arch.h"
 #include "regs-layout.h"
 
-_Static_assert(offsetof(struct unspool_regs, held) == REGS_HELD &&
+_Static_assert(offsetof(struct unspool_regs, value) == (size_t)REGS_VALUE(0) &&
 		       offsetof(struct unspool_regs, how) == REGS_HOW &&
 		       offsetof(struct unspool_regs, unsure) == REGS_HOW + REGS_HOW_SIZE - 1,
 	       "regs-layout.h is out of date");

@@ -55,11 +55,11 @@ enum rule_flag {
 };
 
 struct rule {
-	unspool_addr cfa_offset;
 	uint8_t cfa_column;
 	uint8_t return_column;
 	uint8_t flags;
-	uint8_t source;			   /* enum unspool_source */
+	uint8_t source; /* enum unspool_source */
+	unspool_addr cfa_offset;
 	const struct unspool_bytes *table; /* holds the expressions, each after its ULEB128 size */
 #if UNSPOOL_ARCH_FUNCTION_RANGE
 	struct unspool_range function; /* empty if the source does not say */
@@ -126,9 +126,9 @@ INLINE void drop_column(struct unspool_regs *regs, unsigned column)
 	regs->held &= ~column_bit(column);
 }
 
-/* Copies the columns that @from holds, and keeps those in @kept, which @to holds. */
-INLINE void merge_columns(struct unspool_regs *to, const struct unspool_regs *from,
-			  unspool_mask kept)
+/* Copies all that @from holds, and keeps the columns in @kept, which @to holds. */
+static __attribute__((__unused__)) APART void
+merge_regs(struct unspool_regs *to, const struct unspool_regs *from, unspool_mask kept)
 {
 	unspool_mask held = from->held & ALL_COLUMNS;
 	unsigned column;
@@ -138,6 +138,8 @@ INLINE void merge_columns(struct unspool_regs *to, const struct unspool_regs *fr
 		to->how[column] = from->how[column];
 	}
 	to->held = kept | held;
+	to->interrupted = from->interrupted;
+	to->unsure = from->unsure;
 }
 
 /* An address inside the call, or inside the interrupted instruction. */

@@ -5,7 +5,13 @@
  */
 #include "step.h"
 
-/* A value that the step cannot do without. */
+#define STOPS_WITH_ADDRESS                                               \
+	(1U << UNSPOOL_STOP_USER_MODE | 1U << UNSPOOL_STOP_NO_MODULE |   \
+	 1U << UNSPOOL_STOP_ZERO_RETURN | 1U << UNSPOOL_STOP_BAD_READ |  \
+	 1U << UNSPOOL_STOP_BAD_STACK | 1U << UNSPOOL_STOP_NO_PROGRESS | \
+	 1U << UNSPOOL_STOP_STACK_SWITCHES)
+
+/* A value that the step cannot do without. If it is in memory, that address is the one involved. */
 static stop_t need_column(struct unspool_cursor *cursor, const struct unspool_regs *regs,
 			  unsigned column, unspool_addr *value)
 {
@@ -13,20 +19,18 @@ static stop_t need_column(struct unspool_cursor *cursor, const struct unspool_re
 
 	if (how > HOW_SAVED)
 		return UNSPOOL_STOP_LOST_REGISTER;
-	*value = regs->value[column];
-	if (how == HOW_SAVED && !gate_word(cursor, *value, value))
-		return stop_at(cursor, UNSPOOL_STOP_BAD_READ, regs->value[column]);
-	return 0;
+	*value = cursor->where = regs->value[column];
+	return how == HOW_VALUE || gate_word(cursor, *value, value) ? 0 : UNSPOOL_STOP_BAD_READ;
 }
 
+/* Replaces the offset of an expression by its result. All but the CFA's start from the CFA. */
 static stop_t need_expression(struct unspool_cursor *cursor, const struct rule *rule,
-			      unspool_addr offset, bool seeded, unspool_addr *value)
+			      unspool_addr *value)
 {
-	stop_t stop = UNSPOOL_STOP_CONFIGURED_OUT;
+	stop_t stop = CONFIG_UNSPOOL_EXPRESSIONS ? evaluate(cursor, rule, value)
+						 : UNSPOOL_STOP_CONFIGURED_OUT;
 
-	if (CONFIG_UNSPOOL_EXPRESSIONS)
-		stop = evaluate(cursor, rule, offset, seeded, value);
-	return stop_at(cursor, stop, stop == UNSPOOL_STOP_BAD_READ ? *value : cursor_pc(cursor));
+	return stop_at(cursor, stop, *value);
 }
 
 /*
@@ -43,16 +47,19 @@ static void count_from_record(const struct unspool_cursor *cursor, struct rule *
 	rule->caller.unsure |= !cursor->module->frame_pointers;
 }
 
-static stop_t find_cfa(struct unspool_cursor *cursor, struct rule *rule, unspool_addr *cfa)
+/* From here on, cfa_offset is the CFA itself. */
+static stop_t find_cfa(struct unspool_cursor *cursor, struct rule *rule)
 {
+	unspool_addr offset;
 	stop_t stop;
 
 	if (CONFIG_UNSPOOL_FRAME_POINTERS && UNSPOOL_ARCH_FLOATING_RECORD)
 		count_from_record(cursor, rule);
 	if (HAS_RICH_RULES && rule->cfa_column == CFA_BY_EXPRESSION)
-		return need_expression(cursor, rule, rule->cfa_offset, false, cfa);
-	stop = need_column(cursor, &cursor->regs, rule->cfa_column, cfa);
-	*cfa += rule->cfa_offset;
+		return need_expression(cursor, rule, &rule->cfa_offset);
+	offset = rule->cfa_offset;
+	stop = need_column(cursor, &cursor->regs, rule->cfa_column, &rule->cfa_offset);
+	rule->cfa_offset += offset;
 	return stop;
 }
 
@@ -63,82 +70,88 @@ static stop_t find_cfa(struct unspool_cursor *cursor, struct rule *rule, unspool
 static bool is_popped(const struct unspool_cursor *cursor, unsigned column, unspool_addr slot,
 		      unspool_addr cfa)
 {
-	return cursor->regs.interrupted && slot < cursor_sp(cursor) && cursor_sp(cursor) <= cfa &&
-	       column < UNSPOOL_GENERAL_REGS && cursor->module && !cursor->module->red_zone;
+	return RARELY(cursor->regs.interrupted) && slot < cursor_sp(cursor) &&
+	       cursor_sp(cursor) <= cfa && column < UNSPOOL_GENERAL_REGS && cursor->module &&
+	       !cursor->module->red_zone;
 }
 
 /* Turns a column of the rule into the caller's register, in place. */
-static stop_t resolve_column(struct unspool_cursor *cursor, struct rule *rule, unsigned column,
-			     unspool_addr cfa)
+static stop_t resolve_column(struct unspool_cursor *cursor, struct rule *rule, unsigned column)
 {
-	unsigned how = rule->caller.how[column];
-	unspool_addr value = rule->caller.value[column];
+	unspool_addr *value = &rule->caller.value[column];
+	unsigned how = HAS_RICH_RULES ? rule->caller.how[column] : HOW_OFFSET;
 
-	if (how == HOW_OFFSET || !HAS_RICH_RULES) {
-		value += cfa;
-		how = HOW_SAVED;
-	} else if (how == HOW_VAL_OFFSET) {
-		value += cfa;
-		how = HOW_VALUE;
+	if (how == HOW_OFFSET || how == HOW_VAL_OFFSET) {
+		*value += rule->cfa_offset;
+		how = how == HOW_OFFSET ? HOW_SAVED : HOW_VALUE;
 	} else if (how >= HOW_EXPRESSION) {
-		unspool_addr *result = &rule->caller.value[column];
-		stop_t stop;
+		stop_t stop = need_expression(cursor, rule, value);
 
-		*result = cfa;
-		stop = need_expression(cursor, rule, value, true, result);
 		if (stop && (column == rule->return_column || column == COLUMN_SP))
 			return stop;
-		value = *result;
 		how = stop ? HOW_FAILED : how == HOW_EXPRESSION ? HOW_SAVED : HOW_VALUE;
-		cursor->end.where = cursor_pc(cursor);
 	}
 
-	if (HAS_RICH_RULES && how == HOW_SAVED && is_popped(cursor, column, value, cfa)) {
+	if (HAS_RICH_RULES && how == HOW_SAVED &&
+	    is_popped(cursor, column, *value, rule->cfa_offset)) {
 		how = HOW_REGISTER;
-		value = column;
+		*value = column;
 	}
-	if (how == HOW_REGISTER) {
+	if (RARELY(how == HOW_REGISTER)) {
 		/* The callee's PC is nobody's value: as a return address it would repeat for ever.
 		 */
-		how = value == COLUMN_PC ? HOW_LOST : column_how(&cursor->regs, (unsigned)value);
-		value = how == HOW_LOST ? 0 : cursor->regs.value[value];
+		how = *value < COLUMN_PC ? column_how(&cursor->regs, (unsigned)*value) : HOW_LOST;
+		if (how != HOW_LOST)
+			*value = cursor->regs.value[*value];
 	}
 	rule->caller.how[column] = (uint8_t)how;
-	rule->caller.value[column] = value;
 	return 0;
 }
 
-static stop_t find_return_address(struct unspool_cursor *cursor, const struct rule *rule,
-				  unspool_addr sp, unspool_addr *pc)
+static stop_t find_sp(struct unspool_cursor *cursor, struct rule *rule)
+{
+	unspool_addr *sp = &rule->caller.value[COLUMN_SP];
+
+	if (RARELY(has_column(&rule->caller, COLUMN_SP)))
+		return need_column(cursor, &rule->caller, COLUMN_SP, sp);
+	*sp = rule->cfa_offset;
+	return 0;
+}
+
+static stop_t find_pc(struct unspool_cursor *cursor, struct rule *rule)
 {
 	const struct unspool_regs *regs = &rule->caller;
+	unspool_addr *pc = &rule->caller.value[COLUMN_PC];
 	unsigned column = rule->return_column;
 	stop_t stop;
 
 	if (!has_column(regs, column) && column != COLUMN_PC)
 		regs = &cursor->regs;
-	/* A function that was jumped to on an empty stack. What lies above is not its caller. */
-	if (!HAS_LINK_REGISTER && column_how(regs, column) == HOW_SAVED && cursor->has_top &&
-	    regs->value[column] == cursor->stack.range.end && !rule->caller.interrupted)
-		return UNSPOOL_STOP_COMPLETE;
 	stop = need_column(cursor, regs, column, pc);
-	if (stop != UNSPOOL_STOP_LOST_REGISTER)
-		return stop;
-	return is_outermost(cursor, sp) ? UNSPOOL_STOP_COMPLETE : UNSPOOL_STOP_NO_RETURN_ADDRESS;
+	if (stop == UNSPOOL_STOP_LOST_REGISTER)
+		return is_outermost(cursor, caller_sp(rule)) ? UNSPOOL_STOP_COMPLETE
+							     : UNSPOOL_STOP_NO_RETURN_ADDRESS;
+	/* A function that was jumped to on an empty stack. What lies above is not its caller. */
+	if (!HAS_LINK_REGISTER && cursor->has_top && cursor->where == cursor->stack.range.end &&
+	    !rule->caller.interrupted)
+		return UNSPOOL_STOP_COMPLETE;
+	*pc = arch_code_address(cursor->space, *pc);
+	return stop;
 }
 
-static stop_t cross_trap(struct unspool_cursor *cursor, const struct rule *rule, unspool_addr pc,
-			 unspool_addr *sp)
+static stop_t cross_trap(struct unspool_cursor *cursor, struct rule *rule)
 {
-	unspool_addr status;
-	stop_t stop = need_column(cursor, &rule->caller, COLUMN_STATUS, &status);
+	struct unspool_regs *caller = &rule->caller;
+	unspool_addr *status = &caller->value[COLUMN_STATUS];
+	stop_t stop = need_column(cursor, caller, COLUMN_STATUS, status);
 
 	if (stop)
 		return stop == UNSPOOL_STOP_LOST_REGISTER ? 0 : stop;
-	stop = arch_cross_trap(status, sp);
+	caller->how[COLUMN_STATUS] = HOW_VALUE;
+	stop = arch_cross_trap(*status, &caller->value[COLUMN_SP]);
 	if (!stop || (stop == UNSPOOL_STOP_USER_MODE && cursor->space->user_mode))
 		return 0;
-	return stop_at(cursor, stop, pc);
+	return stop_at(cursor, stop, caller->value[COLUMN_PC]);
 }
 
 /* The columns that keep their values if the rule does not name them. */
@@ -152,50 +165,54 @@ static unspool_mask unchanged_columns(const struct rule *rule)
 	return UNSPOOL_PRESERVED | column_bit(COLUMN_RETURN);
 }
 
-static void become_caller(struct unspool_cursor *cursor, const struct rule *rule, unspool_addr pc,
-			  unspool_addr sp)
+static void become_caller(struct unspool_cursor *cursor, struct rule *rule)
 {
-	struct unspool_regs *regs = &cursor->regs;
+	struct unspool_regs *regs = &cursor->regs, *caller = &rule->caller;
+	unspool_mask used = column_bit(rule->return_column);
 
-	merge_columns(regs, &rule->caller, regs->held & unchanged_columns(rule));
-	drop_column(regs, rule->return_column);
-	set_column(regs, COLUMN_PC, HOW_VALUE, pc);
-	set_column(regs, COLUMN_SP, HOW_VALUE, sp);
+	caller->held = (caller->held & ~used) | column_bit(COLUMN_PC) | column_bit(COLUMN_SP);
+	caller->how[COLUMN_PC] = caller->how[COLUMN_SP] = HOW_VALUE;
+	caller->unsure |= regs->unsure;
+	merge_regs(regs, caller, regs->held & ~used & unchanged_columns(rule));
 	if (CONFIG_UNSPOOL_FRAME_POINTERS && rule->flags & RULE_SP_FLOOR)
 		drop_column(regs, COLUMN_SP);
-	regs->interrupted = rule->caller.interrupted;
-	regs->unsure |= rule->caller.unsure;
 	cursor->source = rule->source;
 }
 
-INTERNAL stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule)
+static stop_t apply_rule(struct unspool_cursor *cursor, struct rule *rule)
 {
-	struct unspool_regs *caller = &rule->caller;
-	unspool_addr pc = 0, sp = 0;
 	unsigned column;
 	stop_t stop;
 
-	if (HAS_RICH_RULES && column_how(caller, rule->return_column) == HOW_UNDEFINED)
+	if (HAS_RICH_RULES && column_how(&rule->caller, rule->return_column) == HOW_UNDEFINED)
 		return UNSPOOL_STOP_COMPLETE;
-	stop = find_cfa(cursor, rule, &sp);
+	stop = find_cfa(cursor, rule);
 	if (stop)
 		return stop;
-	for_each_column(column, caller->held) {
-		stop = resolve_column(cursor, rule, column, sp);
+	for_each_column(column, rule->caller.held) {
+		stop = resolve_column(cursor, rule, column);
 		if (stop)
 			return stop;
 	}
 
-	if (has_column(caller, COLUMN_SP))
-		stop = need_column(cursor, caller, COLUMN_SP, &sp);
+	stop = find_sp(cursor, rule);
 	if (!stop)
-		stop = find_return_address(cursor, rule, sp, &pc);
-	pc = arch_code_address(cursor->space, pc);
-	if (!stop && caller->interrupted)
-		stop = cross_trap(cursor, rule, pc, &sp);
+		stop = find_pc(cursor, rule);
+	if (!stop && rule->caller.interrupted)
+		stop = cross_trap(cursor, rule);
 	if (!stop)
-		stop = admit_caller(cursor, rule, pc, sp);
+		stop = admit_caller(cursor, rule);
 	if (!stop)
-		become_caller(cursor, rule, pc, sp);
+		become_caller(cursor, rule);
+	return stop;
+}
+
+INTERNAL stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule)
+{
+	stop_t stop = apply_rule(cursor, rule);
+
+	/* The others concern the frame at hand, not the last word that was read. */
+	if (!(STOPS_WITH_ADDRESS >> stop & 1))
+		cursor->where = cursor_pc(cursor);
 	return stop;
 }

@@ -64,13 +64,21 @@ static void hurry_on(struct unspool_cursor *cursor, struct pc_array *array)
 	}
 }
 
+/* With nothing to hurry, offer_frame() is left one caller, and so no stack frame of its own. */
+static stop_t next_or_hidden(struct unspool_cursor *cursor, struct unspool_frame *frame)
+{
+	if (CONFIG_UNSPOOL_FAST)
+		return offer_frame(cursor, frame);
+	return unspool_next(cursor, frame) ? 0 : cursor->why;
+}
+
 static NOINLINE void collect_pcs(struct unspool_cursor *cursor, bool hurried,
 				 struct pc_array *array)
 {
 	struct unspool_frame frame;
 
-	while (!cursor->end.why) {
-		stop_t stop = offer_frame(cursor, &frame);
+	while (!cursor->why) {
+		stop_t stop = next_or_hidden(cursor, &frame);
 
 		if (!stop && (!frame.sure || array->count == array->max))
 			stop = stop_at(cursor,
@@ -79,8 +87,8 @@ static NOINLINE void collect_pcs(struct unspool_cursor *cursor, bool hurried,
 		if (!stop)
 			array->pcs[array->count++] = frame.pc;
 		else if (stop != FRAME_HIDDEN)
-			cursor->end.why = (uint8_t)stop;
-		if (CONFIG_UNSPOOL_FAST && hurried && !cursor->end.why)
+			cursor->why = (uint8_t)stop;
+		if (CONFIG_UNSPOOL_FAST && hurried && !cursor->why)
 			hurry_on(cursor, array);
 	}
 }
@@ -88,7 +96,7 @@ static NOINLINE void collect_pcs(struct unspool_cursor *cursor, bool hurried,
 /* Might a register that hurrying loses have taken the walk further? */
 static bool may_lack_register(const struct unspool_cursor *cursor)
 {
-	stop_t why = cursor->end.why;
+	stop_t why = cursor->why;
 
 	if ((is_missing_rule(why) || why == UNSPOOL_STOP_BAD_FRAME_POINTER) &&
 	    !cursor->regs.interrupted && has_column(&cursor->regs, COLUMN_FP))
@@ -113,15 +121,15 @@ UNSPOOL_API FLATTEN size_t unspool_backtrace_from(const struct unspool_space *sp
 		array.count = 0;
 		if (!hurried || !start_hurried(&cursor, space, regs, options, &array))
 			unspool_start(&cursor, space, regs, options);
-		if (!cursor.end.why)
+		if (!cursor.why)
 			collect_pcs(&cursor, hurried, &array);
 		if (!hurried || !may_lack_register(&cursor))
 			break;
 	}
 	cache_release(array.cache);
 	if (end) {
-		end->why = cursor.end.why;
-		end->where = cursor.end.where;
+		end->why = cursor.why;
+		end->where = cursor.where;
 	}
 	return array.count;
 }

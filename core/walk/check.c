@@ -4,7 +4,7 @@
 
 #define MAX_STACK_SWITCHES 16
 
-static bool enter_memory(struct unspool_cursor *cursor, unspool_addr address)
+static APART bool enter_memory(struct unspool_cursor *cursor, unspool_addr address)
 {
 	static const struct unspool_range nowhere;
 	const struct unspool_stack *stack = find_stack(cursor->space, address, &cursor->stack);
@@ -29,8 +29,8 @@ INTERNAL NOINLINE FLATTEN void enter_stack(struct unspool_cursor *cursor, unspoo
  * SP may stay where it is in a function with no frame, whose return address is still in a
  * register. The step uses that register up, so this cannot go on for ever.
  */
-static bool sp_advances(const struct unspool_cursor *cursor, const struct rule *rule,
-			unspool_addr sp)
+static APART bool sp_advances(const struct unspool_cursor *cursor, const struct rule *rule,
+			      unspool_addr sp)
 {
 	const struct unspool_regs *caller = &rule->caller;
 
@@ -90,33 +90,23 @@ INTERNAL bool is_sentinel(const struct unspool_space *space, unspool_addr pc)
 	return false;
 }
 
-static stop_t bad_return(struct unspool_cursor *cursor, const struct rule *rule, unspool_addr pc,
-			 unspool_addr sp)
+INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule)
 {
-	const struct unspool_regs *caller = &rule->caller;
-
-	if (is_outermost(cursor, sp))
-		return UNSPOOL_STOP_COMPLETE;
-	if (pc)
-		return stop_at(cursor, UNSPOOL_STOP_NO_MODULE, pc);
-	if (HAS_RICH_RULES && column_how(caller, rule->return_column) == HOW_SAVED)
-		sp = caller->value[rule->return_column];
-	return stop_at(cursor, UNSPOOL_STOP_ZERO_RETURN, sp);
-}
-
-INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule, unspool_addr pc,
-			     unspool_addr sp)
-{
-	const struct unspool_module *module;
-	bool interrupted = rule->caller.interrupted;
+	unspool_addr pc = rule->caller.value[COLUMN_PC], sp = caller_sp(rule);
+	const struct unspool_module *module = caller_module(cursor, call_site(&rule->caller));
 	stop_t stop;
 
-	if (!interrupted && is_sentinel(cursor->space, pc))
-		return UNSPOOL_STOP_COMPLETE;
-	module = caller_module(cursor, pc - !interrupted);
 	/* An interrupted PC may be anywhere: that is what a wild call does. */
-	if (!module && !interrupted && !arch_is_boundary(pc))
-		return bad_return(cursor, rule, pc, sp);
+	if (!rule->caller.interrupted) {
+		if (is_sentinel(cursor->space, pc))
+			return UNSPOOL_STOP_COMPLETE;
+		if (!module && !arch_is_boundary(pc)) {
+			if (is_outermost(cursor, sp))
+				return UNSPOOL_STOP_COMPLETE;
+			return pc ? stop_at(cursor, UNSPOOL_STOP_NO_MODULE, pc)
+				  : UNSPOOL_STOP_ZERO_RETURN;
+		}
+	}
 
 	stop = check_stack(cursor, rule, sp, module != NULL);
 	if (stop) {

@@ -12,24 +12,21 @@ UNSPOOL_API SLOW_PATH void unspool_start(struct unspool_cursor *cursor,
 	struct unspool_regs *own = &cursor->regs;
 
 	reset_cursor(cursor, space, options);
-	cursor->end.why = UNSPOOL_STOP_NO_REGISTERS;
+	cursor->why = UNSPOOL_STOP_NO_REGISTERS;
 	if (options && options->regs)
 		regs = options->regs;
-	if (!regs || column_how(regs, COLUMN_PC) != HOW_VALUE ||
-	    column_how(regs, COLUMN_SP) != HOW_VALUE)
+	if (!regs || !has_pc_and_sp(regs))
 		return;
 	/* Ignoring either of these could fault, or give false frames. */
 	if ((CAN_LOAD && !CONFIG_UNSPOOL_HOOKS && space->read) ||
 	    (!CONFIG_UNSPOOL_STUBS && space->stub_count)) {
-		cursor->end.why = UNSPOOL_STOP_CONFIGURED_OUT;
+		cursor->why = UNSPOOL_STOP_CONFIGURED_OUT;
 		return;
 	}
-	merge_columns(own, regs, 0);
-	own->interrupted = regs->interrupted;
-	own->unsure = regs->unsure;
+	merge_regs(own, regs, 0);
 	own->value[COLUMN_PC] = arch_code_address(space, cursor_pc(cursor));
 
-	cursor->end.why = UNSPOOL_STOP_NONE;
+	cursor->why = UNSPOOL_STOP_NONE;
 	cursor->module = unspool_find_module(space, call_site(own));
 	enter_stack(cursor, cursor_sp(cursor));
 }
@@ -118,7 +115,7 @@ INTERNAL SLOW_PATH FLATTEN stop_t offer_frame(struct unspool_cursor *cursor,
 	cursor->shown = !insert_frame(cursor, frame);
 	if (filtered && is_hidden(cursor, options))
 		return FRAME_HIDDEN;
-	if (options && options->max_frames && cursor->number == options->max_frames)
+	if (filtered && options->max_frames && cursor->number == options->max_frames)
 		return stop_at(cursor, UNSPOOL_STOP_MAX_FRAMES, cursor_pc(cursor));
 
 	if (cursor->shown)
@@ -129,20 +126,20 @@ INTERNAL SLOW_PATH FLATTEN stop_t offer_frame(struct unspool_cursor *cursor,
 
 UNSPOOL_API bool unspool_next(struct unspool_cursor *cursor, struct unspool_frame *frame)
 {
-	stop_t stop = cursor->end.why;
+	stop_t stop = cursor->why;
 
 	if (stop)
 		return false;
 	do
 		stop = offer_frame(cursor, frame);
 	while (CONFIG_UNSPOOL_FILTERS && stop == FRAME_HIDDEN);
-	cursor->end.why = (uint8_t)stop;
+	cursor->why = (uint8_t)stop;
 	return !stop;
 }
 
 UNSPOOL_API struct unspool_end unspool_why(const struct unspool_cursor *cursor)
 {
-	return end_of(cursor->end.why, cursor->end.where);
+	return end_of(cursor->why, cursor->where);
 }
 
 UNSPOOL_API enum unspool_reg_state unspool_reg(const struct unspool_cursor *cursor,

@@ -65,7 +65,7 @@ struct machine {
 	uint8_t column;	   /* not COLUMN_NONE: add this register to the top value */
 };
 
-static unspool_addr machine_fail(struct machine *m, stop_t why)
+static APART unspool_addr machine_fail(struct machine *m, stop_t why)
 {
 	if (!m->stop)
 		m->stop = (uint8_t)why;
@@ -145,7 +145,7 @@ static unspool_addr binary_operation(struct machine *m, uint8_t opcode, unspool_
 		sign = sign_of(a ^ b);
 		a = magnitude(a);
 		b = magnitude(b);
-		/* fall through */
+		__attribute__((__fallthrough__));
 	case DW_OP_mod:
 		if (!b)
 			return machine_fail(m, UNSPOOL_STOP_BAD_EXPRESSION);
@@ -264,14 +264,14 @@ static NOINLINE void machine_operate(struct machine *m, unspool_addr bias)
 }
 
 INTERNAL NOINLINE stop_t evaluate(const struct unspool_cursor *cursor, const struct rule *rule,
-				  unspool_addr offset, bool seeded, unspool_addr *value)
+				  unspool_addr *value)
 {
 	struct machine m;
 
-	m.stack[0] = *value;
-	m.depth = seeded;
+	m.stack[0] = rule->cfa_offset;
+	m.depth = value != &rule->cfa_offset;
 	m.operations = m.stop = 0;
-	reader_open(&m.code, rule->table, (size_t)offset);
+	reader_open(&m.code, rule->table, (size_t)*value);
 	reader_split(&m.code, read_uleb(&m.code), &m.code);
 	m.first = m.code.at;
 

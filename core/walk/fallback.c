@@ -46,19 +46,19 @@ static bool is_record_in_place(const struct unspool_cursor *cursor, const struct
 static bool try_rule(struct unspool_cursor *cursor, struct rule *rule, stop_t *why)
 {
 	bool exact = !rule->caller.unsure;
-	unspool_addr where = cursor->end.where;
+	unspool_addr where = cursor->where;
 	stop_t stop = UNSPOOL_STOP_BAD_FRAME_POINTER;
 
 	if (!CONFIG_UNSPOOL_FRAME_POINTERS || rule->source != UNSPOOL_SOURCE_FRAME_POINTER ||
 	    is_record_in_place(cursor, rule))
 		stop = follow_rule(cursor, rule);
 	else
-		gate_column(cursor, &cursor->regs, rule->cfa_column, &cursor->end.where);
+		gate_column(cursor, &cursor->regs, rule->cfa_column, &cursor->where);
 
 	if (exact)
 		*why = stop;
 	else
-		cursor->end.where = where;
+		cursor->where = where;
 	return !stop;
 }
 

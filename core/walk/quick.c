@@ -254,10 +254,10 @@ INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache
 	if (!dash.stuck)
 		run_uncached(&dash);
 	if (dash.out == pcs)
-		cursor->end.why = UNSPOOL_STOP_LOST_REGISTER;
+		cursor->why = UNSPOOL_STOP_LOST_REGISTER;
 	else
-		cursor->end.why = (uint8_t)(dash.stuck == HEAD_OUTERMOST ? UNSPOOL_STOP_COMPLETE
-									 : dash_settle(&dash));
-	cursor->end.where = dash.out == pcs ? 0 : dash.out[-1];
+		cursor->why = (uint8_t)(dash.stuck == HEAD_OUTERMOST ? UNSPOOL_STOP_COMPLETE
+								     : dash_settle(&dash));
+	cursor->where = dash.out == pcs ? 0 : dash.out[-1];
 	return (size_t)(dash.out - pcs);
 }

@@ -5,23 +5,23 @@
 
 static bool is_long(size_t count)
 {
-	return CONFIG_UNSPOOL_FAST && !UNSPOOL_ARCH_NO_MULTIPLY && count > 8;
+	return CONFIG_UNSPOOL_FAST && count > 8;
 }
 
 /*
- * Where @address would be among @count ranges that are @stride bytes apart, if they are sorted.
- * They need not be: this is a guess that spares most long lists a scan.
+ * Which of @count structs of @size bytes would hold @address, if they were sorted by the range at
+ * @offset in each. They need not be: this is a guess that spares most long lists a scan.
  */
-static size_t likely_index(const void *ranges, size_t count, size_t stride, unspool_addr address)
+static const void *likely_entry(const void *list, size_t count, size_t size, size_t offset,
+				unspool_addr address)
 {
-	size_t low = 0;
+	const char *low = list;
 
 	for (; count > 1; count -= count / 2) {
-		size_t middle = low + count / 2;
-		const struct unspool_range *probe =
-			(const void *)((const char *)ranges + middle * stride);
+		const char *middle = low + multiply((unspool_addr)(count / 2), (unspool_addr)size);
+		const struct unspool_range *range = (const void *)(middle + offset);
 
-		low = probe->start <= address ? middle : low;
+		low = range->start <= address ? middle : low;
 	}
 	return low;
 }
@@ -31,7 +31,7 @@ INTERNAL const void *find_range(const void *list, size_t count, size_t size, uns
 	const char *each = list;
 
 	if (is_long(count)) {
-		const void *likely = each + likely_index(list, count, size, address) * size;
+		const void *likely = likely_entry(list, count, size, 0, address);
 
 		if (range_holds(likely, address))
 			return likely;
@@ -49,10 +49,12 @@ unspool_find_module(const struct unspool_space *space, unspool_addr address)
 	size_t count = space->module_count;
 
 	if (is_long(count)) {
-		size_t n = likely_index(&module->text, count, sizeof(*module), address);
+		const struct unspool_module *likely =
+			likely_entry(module, count, sizeof(*module),
+				     offsetof(struct unspool_module, text), address);
 
-		if (module_holds(&module[n], address))
-			return &module[n];
+		if (module_holds(likely, address))
+			return likely;
 	}
 	for (; count--; module++)
 		if (module_holds(module, address))

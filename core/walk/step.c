@@ -71,7 +71,7 @@ static stop_t why_no_module(const struct unspool_space *space)
 	return UNSPOOL_STOP_NO_MODULE;
 }
 
-static stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
+static APART stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	const struct unspool_space *space = cursor->space;
 	bool interrupted = cursor->regs.interrupted;
@@ -121,7 +121,7 @@ INTERNAL stop_t step(struct unspool_cursor *cursor)
 	bool has_no_rule;
 	stop_t stop;
 
-	cursor->end.where = cursor_pc(cursor);
+	cursor->where = cursor_pc(cursor);
 	stop = find_rule(cursor, &rule);
 	has_no_rule = is_missing_rule(stop) && !at_boundary(cursor);
 	if (!HAS_FALLBACKS && is_missing_rule(stop))

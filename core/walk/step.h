@@ -4,7 +4,7 @@
  *
  *	registers -> module -> source -> rule -> apply -> check -> registers
  *
- * A step that fails leaves the cursor on its frame, with the address involved in end.where.
+ * A step that fails leaves the cursor on its frame, with the address involved in cursor->where.
  */
 #ifndef UNSPOOL_WALK_STEP_H
 #define UNSPOOL_WALK_STEP_H
@@ -35,9 +35,21 @@ INLINE bool at_boundary(const struct unspool_cursor *cursor)
 	return is_boundary(cursor_pc(cursor), cursor->regs.interrupted);
 }
 
+/* Nothing leaves either of them in memory. */
+INLINE bool has_pc_and_sp(const struct unspool_regs *regs)
+{
+	return !(~regs->held & (column_bit(COLUMN_PC) | column_bit(COLUMN_SP)));
+}
+
+/* Of a rule that has been applied. */
+INLINE unspool_addr caller_sp(const struct rule *rule)
+{
+	return rule->caller.value[COLUMN_SP];
+}
+
 INLINE stop_t stop_at(struct unspool_cursor *cursor, stop_t why, unspool_addr where)
 {
-	cursor->end.where = where;
+	cursor->where = where;
 	return why;
 }
 
@@ -89,11 +101,12 @@ INLINE const struct unspool_range *find_readable(const struct unspool_space *spa
 /* expression.c */
 
 /*
- * Evaluates the expression at @offset in the rule's table. If @seeded, the stack starts with
- * @value on it. @value gets the result or, after UNSPOOL_STOP_BAD_READ, the address.
+ * Replaces @value, the offset of an expression in the rule's table, by its result or, after
+ * UNSPOOL_STOP_BAD_READ, by the address. Unless it is the CFA's, it starts with the CFA on its
+ * stack.
  */
 INTERNAL stop_t evaluate(const struct unspool_cursor *cursor, const struct rule *rule,
-			 unspool_addr offset, bool seeded, unspool_addr *value);
+			 unspool_addr *value);
 
 /* check.c */
 
@@ -130,8 +143,7 @@ INLINE const struct unspool_module *caller_module(const struct unspool_cursor *c
 }
 
 /* Checks the caller that an applied rule gives, and moves to its module and its stack. */
-INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule, unspool_addr pc,
-			     unspool_addr sp);
+INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule);
 
 /* apply.c: moves the cursor to the caller. The rule is used up. */
 INTERNAL stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule);
@@ -183,8 +195,8 @@ INLINE void reset_cursor(struct unspool_cursor *cursor, const struct unspool_spa
 	cursor->space = space;
 	cursor->options = options;
 	cursor->module = NULL;
-	cursor->end.where = 0;
-	cursor->end.why = UNSPOOL_STOP_NONE;
+	cursor->where = 0;
+	cursor->why = UNSPOOL_STOP_NONE;
 	cursor->number = cursor->skipped = 0;
 	cursor->inserted = 0;
 	cursor->source = UNSPOOL_SOURCE_START;

@@ -15,7 +15,7 @@
 #define MAX_WARM_BYTES (16U << 10) /* of stack to look at */
 
 /* Lists the words of @stack that lie in @text, as offsets into it. Some of them are padding. */
-__attribute__((__no_sanitize_address__)) static size_t
+__attribute__((__no_sanitize_address__, __unused__)) static size_t
 list_candidates(const struct unspool_range *stack, const struct unspool_range *text,
 		uint32_t *offsets)
 {

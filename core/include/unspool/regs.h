@@ -13,11 +13,11 @@ typedef uint32_t unspool_mask;
 
 /* Zeroed, it knows nothing. A walk needs the PC and SP, and uses whatever else is set. */
 struct unspool_regs {
-	unspool_addr value[UNSPOOL_COLUMNS]; /* private */
-	unspool_mask held;		     /* private: the columns that have a how and a value */
-	uint8_t how[UNSPOOL_COLUMNS];	     /* private */
+	unspool_mask held;	      /* private: the columns that have a how and a value */
+	uint8_t how[UNSPOOL_COLUMNS]; /* private */
 	bool interrupted; /* the PC is the next instruction to run, not a return address */
 	bool unsure;	  /* the values may be stale or false, so no frame is sure */
+	unspool_addr value[UNSPOOL_COLUMNS]; /* private */
 };
 
 enum unspool_reg_state {

@@ -56,17 +56,18 @@ struct unspool_options {
 
 /* Owned by the caller, and private. A copy carries on from the same frame. */
 struct unspool_cursor {
-	const struct unspool_space *space;
-	const struct unspool_options *options;
-	const struct unspool_module *module;
-	struct unspool_stack stack; /* empty while SP is outside all declared memory */
-	struct unspool_end end;
-	uint32_t number, skipped;
-	uint16_t inserted;
-	uint8_t source, switches;
+	/* Bytes come first, where short instructions reach them. */
+	uint8_t why, source, switches;
 	bool has_top; /* @stack is a declared stack, not just readable memory */
 	bool shown;   /* the caller has seen this frame */
+	uint16_t inserted;
 	struct unspool_regs regs;
+	const struct unspool_space *space;
+	const struct unspool_module *module;
+	unspool_addr where;
+	struct unspool_stack stack; /* empty while SP is outside all declared memory */
+	const struct unspool_options *options;
+	uint32_t number, skipped;
 };
 
 /* @space and @options must outlive the walk. @options may be NULL. */

@@ -36,6 +36,11 @@ struct section {
 	const struct unspool_bytes *bytes; /* one of the module's own fields */
 };
 
+INLINE bool is_debug_frame(const struct section *section)
+{
+	return CONFIG_UNSPOOL_DEBUG_FRAME && section->bytes == &section->module->debug_frame;
+}
+
 /* The size of a pointer in bytes, or 0 if it varies. */
 INTERNAL unsigned pointer_size(uint8_t encoding);
 
@@ -77,10 +82,10 @@ INTERNAL void fde_open(struct fde *fde, const struct unspool_space *space,
  */
 INTERNAL stop_t fde_parse(struct fde *fde, size_t *offset);
 
-/* Linkers leave the FDEs of discarded functions at address 0, where real code may also be. */
+/* In .debug_frame, linkers leave the FDEs of discarded functions at 0, where code may also be. */
 INLINE bool fde_may_be_dead(const struct fde *fde)
 {
-	return fde->start == fde->section.module->bias;
+	return is_debug_frame(&fde->section) && fde->start == fde->section.module->bias;
 }
 
 INLINE bool fde_covers(const struct fde *fde, unspool_addr pc)

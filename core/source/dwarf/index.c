@@ -169,7 +169,8 @@ UNSPOOL_API size_t unspool_index(struct unspool_module *module, uint32_t *storag
 	size_t count, spans;
 	unsigned shift;
 
-	used = list_fdes(module, &module->debug_frame, storage, words, used);
+	if (CONFIG_UNSPOOL_DEBUG_FRAME)
+		used = list_fdes(module, &module->debug_frame, storage, words, used);
 	count = (used - INDEX_PAIRS) / 2;
 	shift = span_shift(text_size, count);
 	spans = CONFIG_UNSPOOL_FAST ? (text_size >> shift) + 2 : 0;

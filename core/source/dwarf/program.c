@@ -138,9 +138,8 @@ INTERNAL stop_t cfa_begin(const struct fde *fde, struct cfa_state *state, struct
 	const struct section *section = &fde->section;
 	stop_t stop = 0;
 
-	rule_at_entry(rule, section->bytes == &section->module->eh_frame
-				    ? UNSPOOL_SOURCE_EH_FRAME
-				    : UNSPOOL_SOURCE_DEBUG_FRAME);
+	rule_at_entry(rule, is_debug_frame(section) ? UNSPOOL_SOURCE_DEBUG_FRAME
+						    : UNSPOOL_SOURCE_EH_FRAME);
 	rule->return_column = (uint8_t)cfa_column_of(fde, fde->cie.return_register);
 	rule->table = section->bytes;
 	rule_bound(rule, fde->start, fde->start + fde->size);

@@ -16,11 +16,6 @@
 #define RECORD_EMPTY 0xfffffffeU /* a terminator, or padding */
 #define RECORD_BAD   0xfffffffdU
 
-static bool is_debug_frame(const struct section *section)
-{
-	return section->bytes == &section->module->debug_frame;
-}
-
 static size_t section_offset(const struct section *section, const uint8_t *at)
 {
 	return (uintptr_t)at - (uintptr_t)section->bytes->start;
@@ -157,7 +152,7 @@ static SLOW_PATH uint32_t debug_frame_base(const struct section *section, struct
 }
 
 /* Uses the FDE's program as scratch. */
-static stop_t load_cie(struct fde *fde, uint32_t id)
+static APART stop_t load_cie(struct fde *fde, uint32_t id)
 {
 	const struct section *section = &fde->section;
 	struct cie *cie = &fde->cie;
@@ -196,7 +191,8 @@ static void read_code_range(struct fde *fde)
 	fde->size = read_pointer(&fde->section, r, encoding & DW_EH_PE_FORMAT, 0) -
 		    fde->section.module->bias;
 	/* Some linkers move a discarded function to address -1 or -2. */
-	if (fde->start - fde->section.module->bias >= (unspool_addr)-2)
+	if (is_debug_frame(&fde->section) &&
+	    fde->start - fde->section.module->bias >= (unspool_addr)-2)
 		fde->size = 0;
 }
 

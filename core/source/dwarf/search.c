@@ -94,16 +94,14 @@ static stop_t scan(struct fde *fde, unspool_addr pc, bool *doubtful)
 		}
 	}
 
-	if (lowest_end > lowest || lowest_end == (unspool_addr)-1)
+	if (!CONFIG_UNSPOOL_DEBUG_FRAME || lowest_end > lowest || lowest_end == (unspool_addr)-1)
 		return miss;
-	/* Linkers remove such FDEs from .eh_frame. */
-	*doubtful = fde->section.bytes == &module->debug_frame &&
-		    (*doubtful || lowest - lowest_end >= MAX_PADDING);
+	*doubtful |= lowest - lowest_end >= MAX_PADDING;
 	return fde_parse(fde, &at_zero);
 }
 
-static NOINLINE stop_t scan_section(struct fde *fde, const struct unspool_bytes *bytes,
-				    unspool_addr pc, bool *doubtful)
+static SLOW_PATH stop_t scan_section(struct fde *fde, const struct unspool_bytes *bytes,
+				     unspool_addr pc, bool *doubtful)
 {
 	fde_open(fde, fde->space, fde->section.module, bytes);
 	return scan(fde, pc, doubtful);
@@ -118,7 +116,7 @@ INTERNAL stop_t fde_find(struct fde *fde, const struct unspool_space *space,
 
 	*doubtful = false;
 	fde_open(fde, space, module, &module->eh_frame);
-	searched = indexed = search_index(&fde->section, pc, &offset);
+	searched = indexed = CONFIG_UNSPOOL_INDEX && search_index(&fde->section, pc, &offset);
 	if (!indexed) {
 		searched = search_header(fde, pc, &offset);
 		fde->section.bytes = &module->eh_frame;
@@ -134,8 +132,10 @@ INTERNAL stop_t fde_find(struct fde *fde, const struct unspool_space *space,
 	}
 	if (!searched)
 		stop = scan_section(fde, &module->eh_frame, pc, doubtful);
-	if (!stop || indexed)
+	if (!stop || indexed || !bytes_size(&module->debug_frame))
 		return stop;
+	if (!CONFIG_UNSPOOL_DEBUG_FRAME)
+		return UNSPOOL_STOP_CONFIGURED_OUT;
 	second = scan_section(fde, &module->debug_frame, pc, doubtful);
 	return second == UNSPOOL_STOP_NO_RULE ? stop : second;
 }
