@@ -37,6 +37,8 @@
 #define APART
 #endif
 
+#define INLINE_UNLESS_SMALL static __attribute__((__unused__)) APART
+
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -23,18 +23,15 @@ INTERNAL unspool_addr read_sized(struct reader *r, unsigned size, bool is_signed
 /* DWARF 5, 7.6. */
 INTERNAL NOINLINE unspool_addr read_long_leb(struct reader *r, bool is_signed)
 {
-	unspool_addr value = 0;
+	unspool_addr value = 0, weight = 1; /* of the next group of bits; 0 once past an address */
 
-	for (unsigned shift = 0; shift < 7 * LEB_MAX_BYTES; shift += 7) {
-		uint8_t byte;
+	for (unsigned n = 0; n < LEB_MAX_BYTES && r->at != r->end; n++) {
+		unsigned byte = *r->at++;
 
-		if (r->at == r->end)
-			break;
-		byte = *r->at++;
-		if (shift < WORD_BITS)
-			value |= (unspool_addr)(byte & 0x7f) << shift;
+		value += multiply(weight, byte & 0x7f);
+		weight <<= 7;
 		if (byte < 0x80)
-			return is_signed ? sign_extend(value, shift + 7) : value;
+			return is_signed && byte & 0x40 ? value - weight : value;
 	}
 	reader_fail(r);
 	return 0;

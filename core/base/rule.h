@@ -69,12 +69,18 @@ struct rule {
 	struct unspool_regs caller;
 };
 
+INLINE uint32_t column_bit_32(unsigned column)
+{
+	return (uint32_t)1 << column;
+}
+
 INLINE unspool_mask column_bit(unsigned column)
 {
 	/* A variable 64-bit shift would be a call to libgcc on a 32-bit processor. */
 	if (sizeof(unspool_mask) > sizeof(unspool_addr) && column >= 32)
-		return (unspool_mask)((uint64_t)(1U << (column - 32)) << 32);
-	return (unspool_mask)((unspool_addr)1 << column);
+		return (unspool_mask)((uint64_t)column_bit_32(column - 32) << 32);
+	return sizeof(unspool_addr) == 8 ? (unspool_mask)((uint64_t)1 << column)
+					 : column_bit_32(column);
 }
 
 /* The first column of @mask, which is not empty and has none below @from. */
@@ -127,8 +133,8 @@ INLINE void drop_column(struct unspool_regs *regs, unsigned column)
 }
 
 /* Copies all that @from holds, and keeps the columns in @kept, which @to holds. */
-static __attribute__((__unused__)) APART void
-merge_regs(struct unspool_regs *to, const struct unspool_regs *from, unspool_mask kept)
+INLINE_UNLESS_SMALL void merge_regs(struct unspool_regs *to, const struct unspool_regs *from,
+				    unspool_mask kept)
 {
 	unspool_mask held = from->held & ALL_COLUMNS;
 	unsigned column;

@@ -155,7 +155,7 @@ static stop_t cross_trap(struct unspool_cursor *cursor, struct rule *rule)
 }
 
 /* The columns that keep their values if the rule does not name them. */
-static unspool_mask unchanged_columns(const struct rule *rule)
+static APART unspool_mask unchanged_columns(const struct rule *rule)
 {
 	if ((HAS_RICH_RULES || HAS_FALLBACKS) && rule->flags & RULE_PARTIAL)
 		return UNSPOOL_GLOBAL;

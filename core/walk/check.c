@@ -6,13 +6,14 @@
 
 static APART bool enter_memory(struct unspool_cursor *cursor, unspool_addr address)
 {
-	static const struct unspool_range nowhere;
 	const struct unspool_stack *stack = find_stack(cursor->space, address, &cursor->stack);
 	const struct unspool_range *range =
 		stack ? &stack->range : find_readable(cursor->space, address);
 
 	cursor->has_top = stack != NULL;
-	set_stack(&cursor->stack, range ? range : &nowhere, stack ? stack->name : NULL);
+	cursor->stack.name = stack ? stack->name : NULL;
+	cursor->stack.range.start = range ? range->start : 0;
+	cursor->stack.range.end = range ? range->end : 0;
 	return range != NULL;
 }
 

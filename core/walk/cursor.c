@@ -18,7 +18,7 @@ UNSPOOL_API SLOW_PATH void unspool_start(struct unspool_cursor *cursor,
 	if (!regs || !has_pc_and_sp(regs))
 		return;
 	/* Ignoring either of these could fault, or give false frames. */
-	if ((CAN_LOAD && !CONFIG_UNSPOOL_HOOKS && space->read) ||
+	if ((space->read && !has_read_hook(space)) ||
 	    (!CONFIG_UNSPOOL_STUBS && space->stub_count)) {
 		cursor->why = UNSPOOL_STOP_CONFIGURED_OUT;
 		return;

@@ -188,7 +188,7 @@ static unspool_addr machine_register_offset(struct machine *m, uint8_t opcode)
 }
 
 /* Pushes all but the last of the values that swap and rot leave. */
-static unspool_addr machine_rotate(struct machine *m, uint8_t opcode, unspool_addr top)
+static APART unspool_addr machine_rotate(struct machine *m, uint8_t opcode, unspool_addr top)
 {
 	unspool_addr second = machine_pop(m);
 

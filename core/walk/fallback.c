@@ -123,8 +123,6 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 	    !cursor->regs.interrupted && arch_code_rule(cursor, rule) &&
 	    try_rule(cursor, rule, why))
 		return true;
-	if (is_top)
-		*why = stop_at(cursor, UNSPOOL_STOP_COMPLETE, cursor_pc(cursor));
 	return false;
 }
 

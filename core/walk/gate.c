@@ -24,9 +24,8 @@ UNSPOOL_API NOINLINE bool unspool_read(const struct unspool_space *space, unspoo
 	if ((unspool_addr)size != size || last < address || !size ||
 	    !is_declared(space, address, last))
 		return false;
-	if (space->read)
+	if (!can_load(space))
 		return has_read_hook(space) && space->read(space->context, address, to, size);
-	if (CAN_LOAD)
-		copy_bytes(to, (const void *)(uintptr_t)address, size);
-	return CAN_LOAD;
+	copy_bytes(to, (const void *)(uintptr_t)address, size);
+	return true;
 }

@@ -26,17 +26,22 @@ INLINE unspool_addr gate_load(unspool_addr address)
 #define CAN_LOAD true
 #endif
 
+INLINE bool can_load(const struct unspool_space *space)
+{
+	return CAN_LOAD && !space->read;
+}
+
 INLINE bool has_read_hook(const struct unspool_space *space)
 {
-	return (CONFIG_UNSPOOL_HOOKS || !CAN_LOAD) && space->read;
+	return CAN_LOAD ? CONFIG_UNSPOOL_HOOKS && space->read : space->read != NULL;
 }
 
 /* An aligned word, most likely on the cursor's stack. For instructions, see unspool_read(). */
 INLINE bool gate_word(const struct unspool_cursor *cursor, unspool_addr address,
 		      unspool_addr *value)
 {
-	if (CONFIG_UNSPOOL_FAST && CAN_LOAD && gate_admits(&cursor->stack.range, address) &&
-	    !has_read_hook(cursor->space)) {
+	if (CONFIG_UNSPOOL_FAST && can_load(cursor->space) &&
+	    gate_admits(&cursor->stack.range, address)) {
 		*value = gate_load(address);
 		return true;
 	}

@@ -99,6 +99,11 @@ static APART stop_t find_rule(const struct unspool_cursor *cursor, struct rule *
 	return stop;
 }
 
+static bool finds_no_caller(stop_t stop)
+{
+	return stop >= UNSPOOL_STOP_NO_TABLES && stop <= UNSPOOL_STOP_BAD_FRAME_POINTER;
+}
+
 static bool is_worth_a_scan(const struct unspool_cursor *cursor, stop_t stop)
 {
 	return CONFIG_UNSPOOL_SCAN && cursor->options && cursor->options->scan &&
@@ -106,44 +111,45 @@ static bool is_worth_a_scan(const struct unspool_cursor *cursor, stop_t stop)
 	       stop != UNSPOOL_STOP_STACK_SWITCHES;
 }
 
-/* What fallback.c comes down to with no frame pointers to follow and no code to read. */
-static stop_t only_guess(const struct unspool_cursor *cursor, struct rule *rule, stop_t why)
+/* Follows a rule from a table or a declaration. A guess that fails is as good as no rule. */
+static stop_t follow_found(struct unspool_cursor *cursor, struct rule *rule, bool *has_no_rule)
 {
-	if (!cursor->regs.interrupted)
-		return at_top(cursor) ? UNSPOOL_STOP_COMPLETE : why;
-	guess_link(rule);
-	return 0;
+	bool is_guess = rule->caller.unsure;
+	stop_t stop = follow_rule(cursor, rule);
+
+	/* A declared stub keeps no frame record, whatever the rest of its module does. */
+	*has_no_rule = is_guess && !(CONFIG_UNSPOOL_STUBS && rule->source == UNSPOOL_SOURCE_STUB);
+	/* A guess cannot vouch that nothing is missing from a sure trace. */
+	return is_guess && stop == UNSPOOL_STOP_COMPLETE && !cursor->regs.unsure
+		       ? UNSPOOL_STOP_UNSURE
+		       : stop;
 }
 
 INTERNAL stop_t step(struct unspool_cursor *cursor)
 {
 	struct rule rule;
-	bool has_no_rule;
 	stop_t stop;
+	bool has_no_rule, counts_from_sp = true;
 
 	cursor->where = cursor_pc(cursor);
 	stop = find_rule(cursor, &rule);
 	has_no_rule = is_missing_rule(stop) && !at_boundary(cursor);
-	if (!HAS_FALLBACKS && is_missing_rule(stop))
-		stop = only_guess(cursor, &rule, stop);
+	if (!HAS_FALLBACKS && has_no_rule && cursor->regs.interrupted) {
+		guess_link(&rule); /* all that is left of fallback.c */
+		stop = 0;
+	}
 	if (!stop) {
-		has_no_rule = rule.caller.unsure;
-		stop = follow_rule(cursor, &rule);
+		counts_from_sp = rule.cfa_column == COLUMN_SP;
+		stop = follow_found(cursor, &rule, &has_no_rule);
 		if (!stop)
 			return 0;
-		/* Code that has moved to an empty stack, without saying so in its CFI. */
-		if (HAS_RICH_RULES && rule.cfa_column == COLUMN_SP && at_top(cursor) &&
-		    stop >= UNSPOOL_STOP_NO_MODULE && stop <= UNSPOOL_STOP_BAD_READ)
-			stop = stop_at(cursor, UNSPOOL_STOP_COMPLETE, cursor_pc(cursor));
-		/* A guess cannot vouch that nothing is missing from a sure trace. */
-		if (has_no_rule && stop == UNSPOOL_STOP_COMPLETE && !cursor->regs.unsure)
-			stop = UNSPOOL_STOP_UNSURE;
-		/* A declared stub keeps no frame record, whatever the rest of its module does. */
-		if (CONFIG_UNSPOOL_STUBS && rule.source == UNSPOOL_SOURCE_STUB)
-			has_no_rule = false;
 	}
 	if (HAS_FALLBACKS && has_no_rule && stop >= UNSPOOL_STOP_UNSURE &&
 	    step_without_table(cursor, &rule, &stop))
 		return 0;
+
+	/* Nothing is above an empty stack, unless a rule leads to another. */
+	if (counts_from_sp && at_top(cursor) && finds_no_caller(stop))
+		return stop_at(cursor, UNSPOOL_STOP_COMPLETE, cursor_pc(cursor));
 	return is_worth_a_scan(cursor, stop) && step_by_scan(cursor, &rule) ? 0 : stop;
 }

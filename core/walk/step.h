@@ -117,7 +117,7 @@ INTERNAL void enter_stack(struct unspool_cursor *cursor, unspool_addr sp);
 INTERNAL bool is_sentinel(const struct unspool_space *space, unspool_addr pc);
 
 /* Would a frame whose SP is @sp leave no room for a caller's frame above it? */
-INLINE bool is_outermost(const struct unspool_cursor *cursor, unspool_addr sp)
+INLINE_UNLESS_SMALL bool is_outermost(const struct unspool_cursor *cursor, unspool_addr sp)
 {
 	return cursor->has_top && cursor->stack.range.end - sp < 2 * WORD_SIZE;
 }

@@ -24,9 +24,8 @@ INLINE bool open_trail(const struct unspool_cursor *cursor, const struct unspool
 {
 	unspool_addr fp;
 
-	if (!CAN_LOAD || cursor->space->read || regs->interrupted || regs->unsure ||
-	    !has_pc_and_sp(regs) || has_column(regs, COLUMN_STATUS) ||
-	    !gate_column(cursor, regs, COLUMN_FP, &fp))
+	if (!can_load(cursor->space) || regs->interrupted || regs->unsure || !has_pc_and_sp(regs) ||
+	    has_column(regs, COLUMN_STATUS) || !gate_column(cursor, regs, COLUMN_FP, &fp))
 		return false;
 	at->pc = regs->value[COLUMN_PC];
 	at->sp = regs->value[COLUMN_SP];

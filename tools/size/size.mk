@@ -18,6 +18,7 @@ build/size/$1/figures: build/size/$1/libunspool.a $(wildcard tools/size/*)
 endef
 
 $(eval $(call size_configuration,x86_64-dwarf,pc,DWARF EXPRESSIONS,$(WALK_CALLS)))
+$(eval $(call size_configuration,x86_64-debug-frame,pc,DWARF EXPRESSIONS DEBUG_FRAME INDEX,$(WALK_CALLS)))
 $(eval $(call size_configuration,x86_64-default,pc,,$(WALK_CALLS)))
 $(eval $(call size_configuration,cortex-m4-exidx,mps2-an386,EHABI,$(WALK_CALLS)))
 $(eval $(call size_configuration,cortex-m4-packed,mps2-an386,PACKED,$(WALK_CALLS)))

@@ -37,10 +37,7 @@ INTERNAL NOINLINE unspool_addr read_pointer(const struct section *section, struc
 		base = function;
 		break;
 	case DW_EH_PE_aligned:
-		if (reader_left(r) < (-here & (WORD_SIZE - 1)))
-			reader_fail(r);
-		else if (reader_ok(r))
-			r->at += -here & (WORD_SIZE - 1);
+		reader_take(r, -here & (WORD_SIZE - 1));
 		break;
 	default:
 		reader_fail(r);

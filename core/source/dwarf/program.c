@@ -18,7 +18,7 @@
 #define EVERYTHING (ALL_COLUMNS | THE_CFA)
 
 /* A return address kept under a number that is not a tracked register is the PC. */
-static unsigned cfa_column_of(const struct fde *fde, unspool_addr reg)
+static APART unsigned cfa_column_of(const struct fde *fde, unspool_addr reg)
 {
 	unsigned column = column_of(reg);
 
@@ -135,24 +135,24 @@ static SLOW_PATH FLATTEN stop_t run_cie(const struct fde *fde, unspool_mask writ
 
 INTERNAL stop_t cfa_begin(const struct fde *fde, struct cfa_state *state, struct rule *rule)
 {
-	const struct section *section = &fde->section;
+	enum unspool_source source = is_debug_frame(&fde->section) ? UNSPOOL_SOURCE_DEBUG_FRAME
+								   : UNSPOOL_SOURCE_EH_FRAME;
 	stop_t stop = 0;
 
-	rule_at_entry(rule, is_debug_frame(section) ? UNSPOOL_SOURCE_DEBUG_FRAME
-						    : UNSPOOL_SOURCE_EH_FRAME);
-	rule->return_column = (uint8_t)cfa_column_of(fde, fde->cie.return_register);
-	rule->table = section->bytes;
-	rule_bound(rule, fde->start, fde->start + fde->size);
-	rule->caller.interrupted = fde->cie.trap;
-	if (!CONFIG_UNSPOOL_FAST || !is_usual_program(&fde->cie)) {
+	if (CONFIG_UNSPOOL_FAST && is_usual_program(&fde->cie)) {
+		rule_at_entry(rule, source);
+	} else {
+		rule_init(rule, source);
 		rule->cfa_column = COLUMN_NONE;
-		rule->cfa_offset = 0;
-		rule->caller.held = 0;
 		stop = run_cie(fde, EVERYTHING, rule);
 	}
+	rule->return_column = (uint8_t)cfa_column_of(fde, fde->cie.return_register);
+	rule->table = fde->section.bytes;
+	rule_bound(rule, fde->start, fde->start + fde->size);
+	rule->caller.interrupted = fde->cie.trap;
 
 	state->location = fde->start;
-	state->offset = rule->cfa_column == CFA_BY_EXPRESSION ? 0 : rule->cfa_offset;
+	state->offset = rule->cfa_offset;
 	state->initial = rule->caller.held;
 	state->remembering = false;
 	return stop;
@@ -161,10 +161,13 @@ INTERNAL stop_t cfa_begin(const struct fde *fde, struct cfa_state *state, struct
 INTERNAL stop_t cfa_run_to(struct fde *fde, struct cfa_state *state, unspool_addr pc,
 			   struct rule *rule)
 {
-	struct reader r = { fde->program.at, fde->program.end };
-	stop_t stop = run_program(fde, &r, state, pc, EVERYTHING, rule);
-	unspool_mask restored = state->initial & ~rule->caller.held;
+	struct reader copy, *r = CONFIG_UNSPOOL_FAST ? &copy : &fde->program;
+	unspool_mask restored;
+	stop_t stop;
 
-	reader_copy(&fde->program, &r);
+	reader_copy(r, &fde->program);
+	stop = run_program(fde, r, state, pc, EVERYTHING, rule);
+	reader_copy(&fde->program, r);
+	restored = state->initial & ~rule->caller.held;
 	return !stop && RARELY(restored) ? run_cie(fde, restored, rule) : stop;
 }

@@ -36,7 +36,8 @@ static uint32_t open_record(const struct section *section, size_t offset, struct
 	uint32_t length, id;
 
 	reader_fail(r);
-	if (offset >= left || (left -= offset) < NARROW_HEADER)
+	left = offset < left ? left - offset : 0;
+	if (left < NARROW_HEADER)
 		return RECORD_EMPTY;
 	record = (const uint8_t *)section->bytes->start + offset;
 	length = load_u32(record);

@@ -5,15 +5,14 @@
 #define DATAREL_SDATA4 (DW_EH_PE_datarel | DW_EH_PE_sdata4)
 
 /* A scan of more would stall a crash. Such a section needs a header or an index. */
-#define MAX_SCAN_BYTES (16UL << 20)
+#define MAX_SCAN_BYTES 0x1000000U
 
 /* The FDE's program is free until it is parsed, so it serves to read the header. */
-static unspool_addr header_field(struct fde *fde, const uint8_t *field, uint8_t encoding)
+static APART unspool_addr header_field(struct fde *fde, const uint8_t *field, uint8_t encoding)
 {
-	const struct unspool_bytes *header = fde->section.bytes;
-
 	if (CONFIG_UNSPOOL_FAST && encoding == DATAREL_SDATA4)
-		return bytes_address(header, header->start) + sign_extend(load_u32(field), 32);
+		return bytes_address(fde->section.bytes, fde->section.bytes->start) +
+		       sign_extend(load_u32(field), 32);
 	fde->program.at = field;
 	return read_pointer(&fde->section, &fde->program, encoding, 0);
 }
@@ -31,28 +30,26 @@ static SLOW_PATH FLATTEN bool search_header(struct fde *fde, unspool_addr pc, si
 	const struct unspool_module *module = fde->section.module;
 	const uint8_t *header = module->eh_frame_hdr.start, *low;
 	struct reader *r = &fde->program;
-	unspool_addr count;
-	unsigned shift; /* log2 of the size of a pair */
+	unspool_addr count, eh_frame = bytes_address(&module->eh_frame, module->eh_frame.start);
+	size_t size; /* of a field; an entry has two */
 
 	fde->section.bytes = &module->eh_frame_hdr;
 	reader_open(r, &module->eh_frame_hdr, FIXED_PART);
 	if (!reader_ok(r) || header[VERSION] != 1 || header[TABLE_ENCODING] >= DW_EH_PE_funcrel ||
-	    !pointer_size(header[TABLE_ENCODING]) ||
-	    read_pointer(&fde->section, r, header[POINTER_ENCODING], 0) !=
-		    bytes_address(&module->eh_frame, module->eh_frame.start))
+	    read_pointer(&fde->section, r, header[POINTER_ENCODING], 0) != eh_frame)
 		return false;
 	count = read_pointer(&fde->section, r, header[COUNT_ENCODING], 0) - module->bias;
-	shift = pointer_size(header[TABLE_ENCODING]) / 4 + 2;
-	if (count - 1 >= reader_left(r) >> shift)
+	size = pointer_size(header[TABLE_ENCODING]);
+	if (!size || count - 1 >= reader_left(r) >> (size / 4 + 2))
 		return false;
 
 	for (low = r->at; count > 1; count -= count / 2) {
-		const uint8_t *middle = low + (count / 2 << shift);
+		const uint8_t *middle =
+			low + multiply(count & ~(unspool_addr)1, (unspool_addr)size);
 
 		low = header_field(fde, middle, header[TABLE_ENCODING]) <= pc ? middle : low;
 	}
-	*offset = (size_t)(header_field(fde, low + (1U << shift) / 2, header[TABLE_ENCODING]) -
-			   bytes_address(&module->eh_frame, module->eh_frame.start));
+	*offset = (size_t)(header_field(fde, low + size, header[TABLE_ENCODING]) - eh_frame);
 	return true;
 }
 
