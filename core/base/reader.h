@@ -34,7 +34,8 @@ INLINE size_t reader_left(const struct reader *r)
 }
 
 /* Reads @bytes from @offset to their end. */
-INLINE void reader_open(struct reader *r, const struct unspool_bytes *bytes, size_t offset)
+INLINE_UNLESS_SMALL void reader_open(struct reader *r, const struct unspool_bytes *bytes,
+				     size_t offset)
 {
 	if (offset >= bytes_size(bytes)) {
 		reader_fail(r);

@@ -179,7 +179,7 @@ static void become_caller(struct unspool_cursor *cursor, struct rule *rule)
 	cursor->source = rule->source;
 }
 
-static stop_t apply_rule(struct unspool_cursor *cursor, struct rule *rule)
+static APART stop_t apply_rule(struct unspool_cursor *cursor, struct rule *rule)
 {
 	unsigned column;
 	stop_t stop;
