@@ -7,11 +7,6 @@
 #include "base/verb.h"
 #include "target/target.h"
 
-#pragma weak pack_verb
-#pragma weak check_verb
-#pragma weak cfi_verb
-#pragma weak decode_verb
-
 static const struct verb *const verbs[] = { &pack_verb, &check_verb, &cfi_verb, &decode_verb };
 
 static void print_help(FILE *to)
@@ -20,8 +15,7 @@ static void print_help(FILE *to)
 	      "Makes unwind tables for kernels and firmware, and reads their crashes.\n\n",
 	      to);
 	for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++)
-		if (verbs[i])
-			fprintf(to, "  %-8s %s\n", verbs[i]->name, verbs[i]->summary);
+		fprintf(to, "  %-8s %s\n", verbs[i]->name, verbs[i]->summary);
 	fputs("\nExamples:\n"
 	      "  unspool pack --embed firmware.elf\n"
 	      "  unspool check kernel.elf\n"
@@ -84,7 +78,7 @@ static enum status dispatch(int argc, char **argv, GError **error)
 		return STATUS_OK;
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++)
-		if (verbs[i] && g_str_equal(argv[1], verbs[i]->name))
+		if (g_str_equal(argv[1], verbs[i]->name))
 			return run_verb(verbs[i], argc - 1, argv + 1, error);
 	fail(error, "there is no verb \"%s\"; see unspool --help", argv[1]);
 	return STATUS_ERROR;

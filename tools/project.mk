@@ -28,11 +28,10 @@ tool.aarch64 := aarch64
 tool.riscv64 := riscv -DUNSPOOL_RISCV_XLEN=64
 tool.riscv32 := riscv -DUNSPOOL_RISCV_XLEN=32
 tool.cortex_m := cortex-m
-TOOL_TARGETS := $(foreach t,x86_64 aarch64 riscv64 riscv32 cortex_m, \
-	$(if $(wildcard arch/$(firstword $(tool.$t))/core.c),$t))
+TOOL_TARGETS := x86_64 aarch64 riscv64 riscv32 cortex_m
 
 # $(call tool_target_flags,TARGET)
-tool_target_flags = -DUNSPOOL_FOREIGN -Wno-unused-function -DTARGET=$1 $(wordlist 2,9,$(tool.$1)) \
+tool_target_flags = -DUNSPOOL_FOREIGN -DTARGET=$1 $(wordlist 2,9,$(tool.$1)) \
 	'-DTARGET_CORE=<arch/$(firstword $(tool.$1))/core.c>' -I. \
 	$(call includes,$(firstword $(tool.$1)))
 
@@ -49,7 +48,6 @@ define tool_build
 $1/libtool.a: $(TOOL_SOURCES:tools/%.c=$1/%.o) \
 		$(foreach t,$(TOOL_TARGETS),$(TOOL_TARGET_SOURCES:tools/%.target.c=$1/%.$t.o))
 	$(Q)rm -f $$@ && $(AR) qcs $$@ $$^
-$1/target/target.o $(filter $1/decode/%,$(TOOL_SOURCES:tools/%.c=$1/%.o)): $(wildcard arch/*/core.c)
 $1/%.o: tools/%.c | tool-packages
 	@mkdir -p $$(@D)
 	$(Q)$2 $$(TOOL_CFLAGS) $(WARNINGS) -MMD -MP -c $$< -o $$@
@@ -63,14 +61,12 @@ endef
 $(eval $(call tool_build,build/tools/release,$(HOSTCC) $(HOSTCFLAGS)))
 $(eval $(call tool_build,build/tools/sanitized,gcc -g $(SANITIZE)))
 
-tool_link = $< -Wl,--whole-archive $(word 2,$^) -Wl,--no-whole-archive $(TOOL_LIBS) -o $@
-
 $(TOOL): build/tools/release/main.o build/tools/release/libtool.a
 	@mkdir -p $(@D)
-	$(Q)$(HOSTCC) $(HOSTCFLAGS) $(HOSTLDFLAGS) $(tool_link)
+	$(Q)$(HOSTCC) $(HOSTCFLAGS) $(HOSTLDFLAGS) $^ $(TOOL_LIBS) -o $@
 
 $(TOOL_TEST): build/tools/sanitized/main.o $(TOOL_TEST_ARCHIVE)
-	$(Q)gcc $(SANITIZE) $(tool_link)
+	$(Q)gcc $(SANITIZE) $^ $(TOOL_LIBS) -o $@
 
 .PHONY: tools tool-packages
 tools: $(TOOL) ## build the host command, build/host/unspool

@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Checks on the image as a whole: its packed table, its sections and its identity. */
 #include "../../core/source/packed/format.h"
-#include "check.h"
-
-#if __has_include("../decode/placement.h")
 #include "../decode/placement.h"
-#else
-#define record_placement_problem(image) NULL
-#endif
+#include "check.h"
 
 static uint32_t header_word(const struct span *table, unsigned offset)
 {

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Layouts: all of a rule but its CFA offset, which is what most rules differ in. */
+#include <elf.h>
+
 #include "../base/numbering.h"
 #include "table.h"
 
@@ -56,12 +58,33 @@ static int highest_first(const void *a, const void *b)
 	return COMPARE(((const struct slot *)b)->offset, ((const struct slot *)a)->offset);
 }
 
-/* Registers that are saved side by side below the CFA take a byte each. */
-static void append_slots(struct layouts *layouts, GByteArray *steps, GArray *slots)
+/*
+ * AArch64 saves registers from the bottom of a frame up, so frames of all sizes share a layout
+ * that counts from there. Returns the offset that the first slot follows.
+ */
+static int64_t append_origin(const struct target *target, GByteArray *steps, int64_t highest,
+			     uint32_t cfa_words)
 {
-	int64_t word = layouts->table->image->target->address_size, last = 0;
+	int64_t word = target->address_size, above = highest / word + 1 + cfa_words;
 
+	if (target->machine != EM_AARCH64 || highest % word || above < 0 ||
+	    above >= STEP_SKIP - STEP_ABOVE_BASE)
+		return 0;
+	append_byte(steps, STEP_ABOVE_BASE + above);
+	return highest + word;
+}
+
+/* Registers that are saved side by side take a byte each. */
+static void append_slots(struct layouts *layouts, GByteArray *steps, GArray *slots,
+			 uint32_t cfa_words)
+{
+	const struct target *target = layouts->table->image->target;
+	int64_t word = target->address_size, last;
+
+	if (!slots->len)
+		return;
 	g_array_sort(slots, highest_first);
+	last = append_origin(target, steps, g_array_index(slots, struct slot, 0).offset, cfa_words);
 	for_each_in(struct slot, slot, slots) {
 		int64_t drop = (int64_t)((uint64_t)last - (uint64_t)slot->offset);
 
@@ -77,14 +100,14 @@ static void append_slots(struct layouts *layouts, GByteArray *steps, GArray *slo
 }
 
 static void append_columns(struct layouts *layouts, GByteArray *steps,
-			   const struct unwind_rule *rule)
+			   const struct unwind_rule *rule, uint32_t cfa_words)
 {
 	g_autoptr(GArray) slots = array_of(struct slot);
 
 	for (unsigned c = 0; c < MAX_COLUMNS; c++)
 		if (rule->columns[c].kind == PLACE_OFFSET)
 			g_array_append_vals(slots, &(struct slot){ rule->columns[c].value, c }, 1);
-	append_slots(layouts, steps, slots);
+	append_slots(layouts, steps, slots, cfa_words);
 
 	for (unsigned c = 0; c < MAX_COLUMNS; c++) {
 		struct place place = rule->columns[c];
@@ -101,21 +124,20 @@ static struct packed_rule store_rule(struct layouts *layouts, const struct unwin
 	const struct target *target = layouts->table->image->target;
 	g_autoptr(GByteArray) layout = g_byte_array_new();
 	int64_t word = target->address_size, cfa = rule->cfa_offset;
-	struct packed_rule packed = { 0 };
+	bool in_node = !rule->cfa_by_expression && cfa >= 0 && cfa % word == 0 &&
+		       cfa / word <= MAX_CFA_WORDS;
+	struct packed_rule packed = { .cfa_words = in_node ? cfa / word : 0 };
 
 	append_byte(layout, rule->partial * LAYOUT_PARTIAL | rule->proven * LAYOUT_PROVEN |
 				    rule->trap * LAYOUT_TRAP |
 				    rule->calls_only * LAYOUT_CALLS_ONLY);
 	append_byte(layout, rule->cfa_by_expression ? target->columns + 1 : rule->cfa_column);
 	append_byte(layout, rule->return_column);
-	append_columns(layouts, layout, rule);
-
+	append_columns(layouts, layout, rule, packed.cfa_words);
 	if (rule->cfa_by_expression)
 		cfa = store_expression(layouts, cfa);
-	if (rule->cfa_by_expression || cfa < 0 || cfa % word || cfa / word > MAX_CFA_WORDS)
+	if (!in_node)
 		append_set(layouts, layout, PLACE_VAL_OFFSET, STEP_CFA_COLUMN, cfa);
-	else
-		packed.cfa_words = cfa / word;
 	append_byte(layout, STEP_END);
 	packed.layout = store(layouts, layout);
 	return packed;

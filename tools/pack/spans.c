@@ -11,11 +11,10 @@
 #include "table.h"
 
 #define MAX_UNIT_SHIFT 2
-#define MAX_FROM       63 /* units from the start of a span to its last row */
-#define ROWS_PER_PAGE  48 /* at most, on average: about a third as many spans */
+#define MAX_FROM       31 /* units from the start of a span to its last row */
+#define ROWS_PER_PAGE  24 /* at most, on average: about a third as many spans */
 #define ROUNDS	       4
-#define NODE_PRICE     1.7F /* in spans */
-#define UNUSED_NODE    0.8F /* stands for its uses, and lets a later round take it up */
+#define NODE_PRICE     1.8 /* in spans */
 
 /* A row that lasts until the next, counted in units of position. */
 struct step {
@@ -34,6 +33,7 @@ struct node_record {
 struct node {
 	struct node_record record; /* the parent is 1 + its index here, or 0 */
 	uint32_t index, uses, number;
+	bool is_parent;
 };
 
 struct cutter {
@@ -49,11 +49,16 @@ static struct step *step_at(const struct cutter *cutter, size_t index)
 	return &g_array_index(cutter->steps, struct step, index);
 }
 
+static struct node *node_at(const struct cutter *cutter, uint32_t index)
+{
+	return cutter->nodes->pdata[index];
+}
+
 /* The node for the last of @rows rows, in a span that starts at @step. */
 static struct node *node_for(const struct cutter *cutter, const struct step *step, unsigned rows)
 {
-	return cutter->nodes
-		->pdata[g_array_index(cutter->choices, uint32_t, step->first_choice + rows - 1)];
+	return node_at(cutter,
+		       g_array_index(cutter->choices, uint32_t, step->first_choice + rows - 1));
 }
 
 static void add_step(GArray *steps, uint32_t start, const struct packed_rule *rule)
@@ -158,7 +163,7 @@ static void choose_spans(struct cutter *cutter)
 		for (unsigned rows = 1; rows <= step[1].first_choice - step->first_choice; rows++) {
 			uint32_t uses = node_for(cutter, step, rows)->uses;
 
-			span += NODE_PRICE / (uses ? (double)uses : UNUSED_NODE);
+			span += NODE_PRICE / MAX(uses, 1);
 			if (span + cost_from[i + rows] < cost_from[i]) {
 				cost_from[i] = span + cost_from[i + rows];
 				step->span_rows = rows;
@@ -170,17 +175,18 @@ static void choose_spans(struct cutter *cutter)
 static void count_uses(struct cutter *cutter)
 {
 	for (unsigned i = 0; i < cutter->nodes->len; i++)
-		((struct node *)cutter->nodes->pdata[i])->uses = 0;
+		node_at(cutter, i)->uses = 0;
 	for (size_t i = 0; i < cutter->count; i += step_at(cutter, i)->span_rows)
 		for (unsigned rows = 1; rows <= step_at(cutter, i)->span_rows; rows++)
 			node_for(cutter, step_at(cutter, i), rows)->uses++;
 }
 
-static int most_used_first(const void *left, const void *right)
+static int parents_then_most_used(const void *left, const void *right)
 {
 	const struct node *a = *(struct node *const *)left, *b = *(struct node *const *)right;
 
-	return COMPARE(b->uses, a->uses);
+	return a->is_parent != b->is_parent ? COMPARE(b->is_parent, a->is_parent)
+					    : COMPARE(b->uses, a->uses);
 }
 
 /* The commonest nodes share cache lines, and parents come first, so their numbers are short. */
@@ -189,18 +195,23 @@ static void write_nodes(struct cutter *cutter, struct table *table)
 	g_autoptr(GPtrArray) used = g_ptr_array_new();
 	g_autoptr(GArray) records = array_of(struct node_record);
 
-	for (unsigned i = 0; i < cutter->nodes->len; i++)
-		if (((struct node *)cutter->nodes->pdata[i])->uses)
-			g_ptr_array_add(used, cutter->nodes->pdata[i]);
-	g_ptr_array_sort(used, most_used_first);
+	for (unsigned i = 0; i < cutter->nodes->len; i++) {
+		struct node *node = node_at(cutter, i);
+
+		if (!node->uses)
+			continue;
+		g_ptr_array_add(used, node);
+		if (node->record.parent)
+			node_at(cutter, node->record.parent - 1)->is_parent = true;
+	}
+	g_ptr_array_sort(used, parents_then_most_used);
 	for (unsigned i = 0; i < used->len; i++) {
 		struct node *node = used->pdata[i];
 		struct node_record record = node->record;
 
 		node->number = i;
 		if (record.parent)
-			record.parent =
-				((struct node *)cutter->nodes->pdata[record.parent - 1])->number;
+			record.parent = node_at(cutter, record.parent - 1)->number;
 		g_array_append_val(records, record);
 	}
 	table_add_records(table, FIELD_NODE_FROM, 4, records->data, records->len);

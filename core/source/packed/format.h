@@ -77,9 +77,10 @@ enum packed_layout_flag {
 	LAYOUT_CALLS_ONLY = 1 << 4,
 };
 
-/* A step below STEP_SKIP is a column, which is saved one word below the last. */
+/* A step below these is a column, which is saved one word below the last. */
 enum packed_step {
-	STEP_SKIP = 0x7e, /* that word holds no column */
+	STEP_ABOVE_BASE = 0x40, /* plus n: the last was n words above the CFA's register */
+	STEP_SKIP = 0x7e,	/* the next word holds no column */
 	STEP_END = 0x7f,
 	STEP_SET = 0x80, /* plus an enum how; then a column and a signed 32-bit value */
 

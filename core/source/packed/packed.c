@@ -64,20 +64,25 @@ INLINE stop_t packed_columns(const uint8_t *at, const uint8_t *end, struct rule 
 		unsigned step = *at++, column = step, how = HOW_OFFSET;
 
 		value -= WORD_SIZE;
-		if (step == STEP_END)
-			return 0;
-		if (step >= STEP_SET) {
+		if (RARELY(step >= UNSPOOL_COLUMNS)) {
+			if (step == STEP_END)
+				return 0;
+			if (step < STEP_SKIP)
+				value = (step - STEP_ABOVE_BASE) * WORD_SIZE - rule->cfa_offset;
+			if (step < STEP_SET)
+				continue;
 			if (end - at < STEP_SET_OPERANDS)
 				break;
 			how = step - STEP_SET;
 			column = *at;
 			value = (unspool_addr)(int32_t)load_u32(at + 1);
 			at += STEP_SET_OPERANDS;
+			if (column >= UNSPOOL_COLUMNS) {
+				rule->cfa_offset = value;
+				continue;
+			}
 		}
-		if (column < UNSPOOL_COLUMNS)
-			set_column(&rule->caller, column, (enum how)how, value);
-		else if (column == STEP_CFA_COLUMN)
-			rule->cfa_offset = value;
+		set_column(&rule->caller, column, (enum how)how, value);
 	}
 	return UNSPOOL_STOP_BAD_TABLE;
 }

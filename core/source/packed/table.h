@@ -21,7 +21,9 @@ INLINE uint32_t packed_word(const struct unspool_module *module, uint32_t offset
 {
 	size_t size = (uintptr_t)module->packed.end - (uintptr_t)module->packed.start;
 
-	return offset <= size - sizeof(uint32_t) ? load_u32(packed_bytes(module) + offset) : 0;
+	if (RARELY(offset > size - sizeof(uint32_t)))
+		return 0;
+	return load_u32(packed_bytes(module) + offset);
 }
 
 /* A field of record number @n. */
@@ -44,7 +46,7 @@ INLINE stop_t packed_check_header(const struct unspool_module *module)
 	if (size < sizeof(magic))
 		return UNSPOOL_STOP_BAD_TABLE;
 	magic = load_u32(table + PACKED_AT_MAGIC);
-	if (magic != PACKED_MAGIC(UNSPOOL_ELF_MACHINE, UNSPOOL_ADDR_SIZE))
+	if (RARELY(magic != PACKED_MAGIC(UNSPOOL_ELF_MACHINE, UNSPOOL_ADDR_SIZE)))
 		return magic ? UNSPOOL_STOP_TABLE_VERSION : UNSPOOL_STOP_TABLE_UNPATCHED;
 	if (size < PACKED_HEADER_SIZE || size < load_u32(table + PACKED_AT_SIZE))
 		return UNSPOOL_STOP_BAD_TABLE;
@@ -63,7 +65,9 @@ INLINE bool packed_matches(const struct unspool_module *module)
 	size_t size = bytes_size(&module->build_id);
 	uint32_t difference = 0;
 
-	if (size && size != packed_id_size(packed_bytes(module)))
+	if (!size || (CONFIG_UNSPOOL_FAST && id == own))
+		return true;
+	if (size != packed_id_size(packed_bytes(module)))
 		return false;
 	for (; CONFIG_UNSPOOL_FAST && size >= 4; size -= 4)
 		difference |= load_u32(id + size - 4) ^ load_u32(own + size - 4);
