@@ -19,7 +19,7 @@ clean: ## remove all that was built
 	rm -rf build
 
 help: ## list these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 18
 	@echo 'BOARD is one of: $(BOARDS)'
 
 -include $(shell find build -name '*.d' -type f 2>/dev/null)

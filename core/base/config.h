@@ -28,9 +28,6 @@
 #ifndef CONFIG_UNSPOOL_EHABI
 #define CONFIG_UNSPOOL_EHABI UNSPOOL_DEFAULT
 #endif
-#if !__has_include("../source/packed/packed.c")
-#define CONFIG_UNSPOOL_PACKED 0
-#endif
 #ifndef CONFIG_UNSPOOL_PACKED
 #define CONFIG_UNSPOOL_PACKED UNSPOOL_DEFAULT
 #endif
@@ -61,9 +58,6 @@
 #ifndef CONFIG_UNSPOOL_FAST
 #define CONFIG_UNSPOOL_FAST (UNSPOOL_DEFAULT && UNSPOOL_ARCH_FAST)
 #endif
-#if !__has_include("../report/names.c")
-#define CONFIG_UNSPOOL_NAMES 0
-#endif
 #ifndef CONFIG_UNSPOOL_NAMES
 #define CONFIG_UNSPOOL_NAMES UNSPOOL_DEFAULT
 #endif
@@ -73,14 +67,8 @@
 #ifndef CONFIG_UNSPOOL_ADVICE
 #define CONFIG_UNSPOOL_ADVICE UNSPOOL_DEFAULT
 #endif
-#if !__has_include("../report/record/record.c")
-#define CONFIG_UNSPOOL_RECORD 0
-#endif
 #ifndef CONFIG_UNSPOOL_RECORD
 #define CONFIG_UNSPOOL_RECORD UNSPOOL_DEFAULT
-#endif
-#if !__has_include("../report/markup.c")
-#define CONFIG_UNSPOOL_MARKUP 0
 #endif
 #ifndef CONFIG_UNSPOOL_MARKUP
 #define CONFIG_UNSPOOL_MARKUP UNSPOOL_DEFAULT

@@ -25,12 +25,17 @@ build/bench/%.elf: build/bench/workload-%.o $(BENCH_SOURCES) $(BENCH)/bench.h bu
 	$(Q)$(host.gcc) $(BENCH_CFLAGS) $(call frame_pointers_for,$*) $(filter-out %.h,$^) \
 		$(BENCH_LIBS) -o $@
 
+build/bench/%-interfaces: build/bench/workload-%.o $(BENCH)/interfaces.c build/host/libunspool.a
+	$(Q)$(host.gcc) $(BENCH_CFLAGS) $^ -lglib-2.0 -o $@
+
 build/bench/libc.so.6:
 	@mkdir -p $(@D)
 	$(Q)ln -sf $$($(host.gcc) -print-file-name=libc.so.6) $@
 
 build/bench/%.table: build/bench/% build/host/unspool
 	$(Q)build/host/unspool pack --no-names $< -o $@
+build/bench/%.names: build/bench/% build/host/unspool
+	$(Q)build/host/unspool pack $< -o $@
 build/bench/%.fast: build/bench/% build/host/unspool
 	$(Q)build/host/unspool pack --no-names --fast $< -o $@
 
@@ -43,7 +48,9 @@ BENCH_QUICK := --untimed --scenarios first,hot,varied,sqlite
 BENCH_SMALL := 200-$(BENCH_SEED)
 BENCH_LARGE := 20000-$(BENCH_SEED)
 
-.PHONY: bench test-bench
+BENCH_INTERFACES := $(foreach n,2000 20000,build/bench/$n-$(BENCH_SEED)-interfaces)
+
+.PHONY: bench bench-interfaces test-bench
 bench: test-packages ## time unspool beside libgcc, libunwind and LLVM libunwind
 	@$(MAKE) -j$(JOBS) $(call bench_needs,$(BENCH_SMALL) $(BENCH_LARGE)) \
 		$(foreach p,$(BENCH_SMALL) $(BENCH_LARGE),build/bench/$p-fp.elf)
@@ -54,6 +61,11 @@ bench: test-packages ## time unspool beside libgcc, libunwind and LLVM libunwind
 		$(call bench_run,$(BENCH_LARGE),$(BENCH_GENERATED) --depth $$depth) || exit; done
 	$(Q)$(call bench_run,$(BENCH_SMALL)-fp,$(BENCH_GENERATED) --frame-pointers)
 	$(Q)$(call bench_run,$(BENCH_LARGE)-fp,$(BENCH_GENERATED) --frame-pointers)
+
+bench-interfaces: test-packages ## time the calls and verbs that have no peer
+	@$(MAKE) -j$(JOBS) $(BENCH_INTERFACES:%=%.names) build/bench/libc.so.6
+	$(Q)for program in $(BENCH_INTERFACES); do $$program $$program.names || exit; done
+	$(Q)$(BENCH)/verbs build/host/unspool build/bench/libc.so.6 $$($(host.gcc) -print-prog-name=cc1)
 
 HOST_TESTS += test-bench
 test-bench: $(call bench_needs,$(BENCH_SMALL))

@@ -4,9 +4,7 @@
 #define UNSPOOL_H
 
 #include <unspool/print.h>
-#include <unspool/walk.h>
-#if __has_include(<unspool/symbol.h>)
 #include <unspool/symbol.h>
-#endif
+#include <unspool/walk.h>
 
 #endif
