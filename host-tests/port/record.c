@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The panic path's use of the store. host-tests/record tests the record itself. */
+#include <stdio.h>
+
 #include "machine.h"
 
 static NOINLINE void panic(void)
@@ -58,6 +60,24 @@ TEST(a_warning_leaves_no_record)
 	add_store();
 	boot(warn);
 	assert_string_equal(boot(print_last_crash), "-<returned>");
+}
+
+static const char *name_the_task(const struct unspool_space *space, const char *message)
+{
+	static char title[64];
+
+	(void)space;
+	snprintf(title, sizeof(title), "%s in worker", message);
+	return title;
+}
+
+TEST(the_title_hook_rewrites_what_is_printed_and_recorded)
+{
+	add_store();
+	port.title = name_the_task;
+	assert_contains(boot(warn), "WARNING: not worth keeping in worker\n");
+	assert_contains(boot(panic), "PANIC: last words in worker\n");
+	assert_contains(boot(print_last_crash), "last words in worker");
 }
 
 static bool tasks_fault(const struct unspool_space *space, size_t n, struct unspool_task *task)

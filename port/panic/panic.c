@@ -105,6 +105,7 @@ static void report_first(struct report *report, const char *message,
 {
 	first_pc = pc_of(regs);
 	unspool_stop_others();
+	message = title_for(report, message);
 #if CONFIG_UNSPOOL_RECORD
 	if (unspool_port.store.size) {
 		keep(report->cpu, message, regs, cause);

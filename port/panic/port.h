@@ -98,6 +98,13 @@ struct report {
 	struct unspool_self self;
 };
 
+INLINE const char *title_for(const struct report *report, const char *message)
+{
+	if (CONFIG_UNSPOOL_TASKS && unspool_port.title)
+		return unspool_port.title(report->space, message);
+	return message;
+}
+
 HIDDEN void unspool_report_open(struct report *report, unsigned cpu);
 HIDDEN void unspool_report_title(struct report *report, const char *kind, const char *message,
 				 const struct unspool_cause *cause);

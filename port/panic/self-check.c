@@ -56,7 +56,7 @@ static void check_port(struct check *check, const struct unspool_port *port)
 	const struct unspool_space *space = &port->space;
 
 	need_option(check, port->cpu || port->stop_others, CONFIG_UNSPOOL_SMP, "SMP");
-	need_option(check, port->task, CONFIG_UNSPOOL_TASKS, "TASKS");
+	need_option(check, port->task || port->title, CONFIG_UNSPOOL_TASKS, "TASKS");
 	need_option(check, port->store.size, CONFIG_UNSPOOL_RECORD, "RECORD");
 	need_option(check, port->markup, CONFIG_UNSPOOL_MARKUP, "MARKUP");
 	need_option(check, port->options.scan, CONFIG_UNSPOOL_SCAN, "SCAN");

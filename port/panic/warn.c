@@ -42,6 +42,7 @@ void unspool_warn_at(const char *message, const struct unspool_regs *regs,
 
 	if (!begin_warning(&warning))
 		return;
+	message = title_for(&warning.report, message);
 	unspool_report_all(&warning.report, "WARNING", message, regs, cause);
 	end_warning(&warning);
 }

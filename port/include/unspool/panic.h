@@ -29,6 +29,11 @@ struct unspool_port {
 	 * cleared, and is left out of the report if it is given no PC.
 	 */
 	bool (*task)(const struct unspool_space *space, size_t n, struct unspool_task *task);
+	/*
+	 * Returns what to print and record in place of @message, which may be NULL. It runs before
+	 * either, so it should follow pointers only with unspool_read().
+	 */
+	const char *(*title)(const struct unspool_space *space, const char *message);
 
 	/* Where there are several CPUs. */
 	unsigned (*cpu)(void); /* this one's number, below CONFIG_UNSPOOL_MAX_CPUS */
