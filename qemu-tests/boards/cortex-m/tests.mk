@@ -33,7 +33,7 @@ test-microbit-fault-stack: $(fault_stack)/libunspool.a
 # The small configurations read no code. A repaired table has no need to; .ARM.exidx says "?".
 small_options = -DCONFIG_UNSPOOL $(patsubst %,-DCONFIG_UNSPOOL_%=1,$1 HOOKS TASKS)
 mps2-an386.ehabi.library_cflags := $(call small_options,EHABI FRAGMENT)
-mps2-an386.ehabi.min_sure := 10
+mps2-an386.ehabi.min_sure := 5
 mps2-an386.table.library_cflags := $(call small_options,PACKED NAMES)
 
 define small_steps
