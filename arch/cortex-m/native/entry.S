@@ -15,7 +15,7 @@ UNSPOOL_THUMB_FUNCTION(unspool_fault_entry)
 	mov	r3, r1
 #endif
 #if CONFIG_UNSPOOL_FAULT_STACK_SIZE
-	ldr	r1, =unspool_fault_stack + (CONFIG_UNSPOOL_FAULT_STACK_SIZE & ~7)
+	ldr	r1, =unspool_fault_stack_top
 	mov	sp, r1
 #endif
 
@@ -47,4 +47,6 @@ UNSPOOL_THUMB_END(unspool_fault_entry)
 unspool_fault_stack:
 	.space	CONFIG_UNSPOOL_FAULT_STACK_SIZE
 	.size	unspool_fault_stack, . - unspool_fault_stack
+	.globl	unspool_fault_stack_top
+	.set	unspool_fault_stack_top, unspool_fault_stack + (CONFIG_UNSPOOL_FAULT_STACK_SIZE & ~7)
 #endif
