@@ -162,25 +162,33 @@ static enum outcome read_ahead(struct model *m, const struct unspool_cursor *cur
 	return outcome == PATH_ENDS ? PATH_ENDS : PATH_LOST;
 }
 
-/*
- * A check at the top of a function may trap before any frame is built, in a block that is laid
- * out among those that have one. Then LR leads to the call, and the call to the interrupted PC.
- */
-static bool reached_without_frame(struct model *m, const struct unspool_cursor *cursor,
-				  unspool_addr lr)
+/* Does a path lead from @start to the interrupted PC, with no call and with SP as it was? */
+static bool has_same_frame(struct model *m, const struct unspool_cursor *cursor, unspool_addr start)
 {
-	unspool_addr pc = cursor->regs.value[COLUMN_PC], end = lr & ~THUMB_BIT;
-	uint32_t call = code_before(cursor->space, end);
+	unspool_addr pc = cursor->regs.value[COLUMN_PC];
 
-	for (unsigned attempt = 1; IS(call, W_BL) && attempt <= 4 * PATH_ATTEMPTS; attempt++) {
+	for (unsigned attempt = 1; attempt <= 4 * PATH_ATTEMPTS; attempt++) {
 		model_start(m, cursor, attempt);
-		m->next = thumb_branch_target(end, call >> 16, call);
+		m->next = start;
 		m->known = 1U << REG_SP;
 		m->it = 0;
-		if (follow_path(m, pc) == PATH_GOES_ON)
+		if (start == pc || follow_path(m, pc) == PATH_GOES_ON)
 			return model_knows(m, REG_SP) && m->value[REG_SP] == m->first_sp;
 	}
 	return false;
+}
+
+/*
+ * A check at the top of a function may trap before any frame is built, in a block that is laid
+ * out among those that have one. Then the call that LR follows leads straight there.
+ */
+static bool reached_without_frame(struct model *m, const struct unspool_cursor *cursor,
+				  unspool_addr link)
+{
+	uint32_t call = code_before(cursor->space, link);
+
+	return IS(call, W_BL) &&
+	       has_same_frame(m, cursor, thumb_branch_target(link, call >> 16, call));
 }
 
 /* With no path to a return or a call, the frame is either whole or was never built. */
@@ -199,10 +207,14 @@ static bool rule_at_dead_end(struct model *m, enum unspool_source source, struct
 		if (m->origin[REG_LR] > ORIGIN_UNKNOWN &&
 		    gate_word(cursor, m->origin[REG_LR], &saved) && saved == lr)
 			return true;
+		lr &= ~THUMB_BIT;
 		if (reached_without_frame(m, cursor, lr)) {
 			rule_at_entry(rule, UNSPOOL_SOURCE_CODE);
 			return true;
 		}
+		/* The frame was whole at this function's last call. */
+		if (unsure && arch_follows_call(cursor->space, lr) && has_same_frame(m, cursor, lr))
+			return true;
 	}
 	rule->caller.unsure = unsure;
 	return true;

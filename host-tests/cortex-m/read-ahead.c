@@ -172,6 +172,15 @@ TEST(a_trap_may_come_before_the_prologue)
 	assert_caller(0);
 }
 
+TEST(a_trap_after_a_call_has_the_frame_of_that_call)
+{
+	add_entry(CODE(0), FRAME_OF_R4_LR);
+	set_lr(RETURN(6));
+	target_poke(&t, STACK, 44, RETURN(CALLER));
+	interrupt_in("push {r4, lr}; bl start; cbz r0, here; pop {r4, pc}; here: udf #0", 0);
+	assert_caller(8);
+}
+
 TEST(code_that_cannot_be_read_leaves_a_frame_unsure)
 {
 	add_entry(CODE(0), FRAME_OF_R4_LR);

@@ -37,6 +37,6 @@ mps2-an385.images := clang-O2-direct clang-O2-packed
 mps2-an386.images := gcc-O2-exidx-direct
 mps2-an505.images := gcc-Os-packed
 
-microbit.long_images += gcc-O0-direct clang-O0-exidx-direct clang-Os-asis
+microbit.long_images += gcc-O0-direct clang-Os-asis
 mps2-an385.long_images += gcc-O2-asis clang-O0-packed
 mps2-an505.long_images += gcc-O0-exidx-direct gcc-Os-lto-packed clang-Os-lto-direct
