@@ -99,6 +99,12 @@ TEST(a_call_within_a_function_is_a_jump)
 	assert_unwinds(ONLY("x86_64"), "retpolines");
 }
 
+TEST(a_subroutine_within_a_function_has_a_frame_of_its_own)
+{
+	assert_unwinds(ONLY("x86_64"), "subroutines");
+	assert_int_equal(rule_at("x86_64", "local_subroutine")->cfa_offset, 8);
+}
+
 TEST(veneers_get_rules)
 {
 	assert_unwinds(ONLY("thumb", "aarch64"), "veneers");

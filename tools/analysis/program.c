@@ -7,6 +7,8 @@
 #define BUDGET_PER_BYTE 32
 #define BUDGET_AT_LEAST 1000000
 
+#define CACHED_INSNS 8192
+
 struct function *program_find(const struct program *program, uint64_t address)
 {
 	return g_hash_table_lookup(program->functions, &address);
@@ -119,6 +121,7 @@ void program_init(struct program *program, const struct image *image, const stru
 		.in_order = g_ptr_array_new_with_free_func(free_function),
 		.extents = array_of(struct range),
 		.imports = imports_load(image),
+		.decoded = g_new0(struct insn, CACHED_INSNS),
 		.budget = BUDGET_AT_LEAST,
 	};
 	program->preserved = target->preserved & all_registers(program) & ~isa->global;
@@ -135,6 +138,7 @@ void program_clear(struct program *program)
 	g_ptr_array_unref(program->in_order);
 	g_array_unref(program->extents);
 	g_hash_table_unref(program->imports);
+	g_free(program->decoded);
 }
 
 /* Narrows @region to the element of @ranges that holds @address, or to the gap. Returns the first.
@@ -178,12 +182,15 @@ void program_region(const struct program *program, uint64_t address, struct regi
 void program_decode(const struct program *program, struct region *region, uint64_t address,
 		    bool predicated, struct insn *insn)
 {
+	struct insn *cached = &program->decoded[address % CACHED_INSNS];
+
 	program_region(program, address, region);
-	if (region->bytes)
+	if (!region->bytes)
+		isa_decode(program->isa, NULL, 0, address, predicated, cached);
+	else if (!cached->length || cached->address != address || cached->predicated != predicated)
 		isa_decode(program->isa, region->bytes + (address - region->start),
-			   region->end - address, address, predicated, insn);
-	else
-		isa_decode(program->isa, NULL, 0, address, predicated, insn);
+			   region->end - address, address, predicated, cached);
+	memcpy(insn, cached, offsetof(struct insn, ops) + cached->op_count * sizeof(struct op));
 }
 
 uint64_t program_skip(const struct program *program, uint64_t address, uint64_t limit, bool data)

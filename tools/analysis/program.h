@@ -64,6 +64,8 @@ struct program {
 	GArray *extents;       /* struct range: FDEs and sized symbols, merged where they overlap */
 	GHashTable *imports;   /* enum import, by the address of the GOT's slot */
 
+	struct insn *decoded; /* a cache, since each instruction is run several times */
+
 	unsigned depth; /* of functions that wait for the analysis of a callee */
 	int64_t budget; /* instructions that may still be followed */
 };

@@ -4,7 +4,8 @@
  * follows jumps wherever they lead, cold parts and shared tails included, but not tail calls.
  *
  *	flow.c		blocks, the states at their starts, and running one
- *	transfer.c	where calls, jumps and returns lead, and what they show
+ *	transfer.c	where jumps and returns lead, and what they show
+ *	call.c		what a call does, and whether it comes back
  *	orphans.c	code that no known path reaches
  *	function.c	whether the supposition held
  *	judge.c		a state against a rule
@@ -113,6 +114,25 @@ void transfer(struct trace *trace, const struct block *block, const struct insn 
 /* Control runs on to @address, which may lie past the end of the function. */
 void fall_through(struct trace *trace, const struct block *block, uint64_t address,
 		  const struct state *state);
+
+/* @insn is the jump, or the call to a fragment that makes it. */
+void jump(struct trace *trace, const struct block *block, const struct value *to,
+	  const struct insn *insn, const struct state *state);
+
+static inline struct value destination(const struct program *program, const struct insn *insn,
+				       const struct state *state)
+{
+	return value_add(program, state->regs[insn->via], (int64_t)insn->target);
+}
+
+/* call.c */
+
+void call(struct trace *trace, const struct block *block, const struct insn *insn,
+	  struct state *state);
+
+/* Goes on after @insn, unless there is reason to think that it never comes back. */
+void resume(struct trace *trace, const struct block *block, const struct insn *insn,
+	    struct state *state);
 
 /* The registers that a call destroys, given the state before it. */
 uint64_t lost_by_call(struct trace *trace, const struct insn *insn, const struct state *state);

@@ -2,14 +2,7 @@
 /* Where control goes at the end of a block. A return is a jump to the return address. */
 #include "trace.h"
 
-#define MAX_FRAGMENT   64 /* instructions */
 #define MAX_DISPATCHES 4
-
-static struct value destination(const struct program *program, const struct insn *insn,
-				const struct state *state)
-{
-	return value_add(program, state->regs[insn->via], (int64_t)insn->target);
-}
 
 static bool sp_is(const struct program *program, const struct state *state, int64_t offset)
 {
@@ -184,8 +177,8 @@ static void jump_to_unknown(struct trace *trace, const struct value *to, const s
 	}
 }
 
-static void jump(struct trace *trace, const struct block *block, const struct value *to,
-		 const struct insn *insn, const struct state *state)
+void jump(struct trace *trace, const struct block *block, const struct value *to,
+	  const struct insn *insn, const struct state *state)
 {
 	const struct program *program = trace->program;
 	const struct value *sp = &state->regs[program->sp];
@@ -204,175 +197,6 @@ static void jump(struct trace *trace, const struct block *block, const struct va
 	} else {
 		leave(trace, state, true, UINT64_MAX);
 	}
-}
-
-/* Compilers put what they like after a call that they know not to return. */
-static bool may_resume(struct trace *trace, const struct insn *insn)
-{
-	const struct program *program = trace->program;
-	uint64_t next = insn->address + insn->length;
-	const struct function *function;
-
-	program_region(program, insn->address, &trace->region);
-	if (set_has(trace->cuts, insn->address + 1) ||
-	    program_skip(program, next, trace->region.end, false) == trace->region.end ||
-	    program_rule(program, insn->address) != program_rule(program, next))
-		return false;
-	function = program_find(program, next);
-	return !function || !function->known;
-}
-
-static void resume(struct trace *trace, const struct block *block, const struct insn *insn,
-		   struct state *state)
-{
-	state->pause = insn->address + 1;
-	if (may_resume(trace, insn))
-		trace_arrive(trace, block, insn->address + insn->length, state);
-}
-
-/* A call to a label in its own function is a far jump, or a subroutine that shares the frame. */
-static bool is_local(struct trace *trace, const struct insn *insn, uint64_t address)
-{
-	const struct function *function = program_find(trace->program, address);
-	const struct range *extent;
-
-	program_region(trace->program, insn->address, &trace->region);
-	extent = trace->region.extent;
-	if (address == insn->address + insn->length && !(function && function->known))
-		return true;
-	return extent && address > extent->start && address < extent->end &&
-	       !(function && function->known);
-}
-
-static struct function *callee_at(struct trace *trace, const struct insn *insn, uint64_t address)
-{
-	struct program *program = trace->program;
-	unsigned link = program->link == REG_ZERO ? REG_ZERO : insn->link;
-	struct function *callee = program_add(program, address);
-
-	/* An orphan may yet prove to be data. */
-	if (!trace->parent) {
-		if (callee->link != link && callee->proof != PROOF_CALLED &&
-		    callee->done == callee->begun)
-			callee->begun = callee->done = false;
-		if (!callee->begun)
-			callee->link = link;
-		callee->known = true;
-		callee->proof = PROOF_CALLED;
-	}
-	analyse_function(program, callee);
-	return callee;
-}
-
-static uint64_t lost_to(const struct program *program, const struct function *callee)
-{
-	uint64_t kept = program->preserved | program->isa->global | BIT(program->sp);
-
-	return all_registers(program) & ~(kept | (callee ? callee->keeps & ~BIT(callee->link) : 0));
-}
-
-uint64_t lost_by_call(struct trace *trace, const struct insn *insn, const struct state *state)
-{
-	const struct program *program = trace->program;
-	struct value to = destination(program, insn, state);
-	uint64_t address = code_address(program, to.offset);
-	const struct function *callee = NULL;
-
-	if (to.kind == VALUE_CONSTANT && !insn->op_count) {
-		if (is_local(trace, insn, address))
-			return 0;
-		callee = program_find(program, address);
-	}
-	if (callee && callee->manner == MANNER_FRAGMENT)
-		return BIT(insn->link) | (lost_to(program, NULL) & ~callee->untouched);
-	return lost_to(program, callee);
-}
-
-static void link_return(const struct program *program, const struct insn *insn, struct state *state)
-{
-	int64_t next = (int64_t)(insn->address + insn->length + program->isa->thumb);
-	struct value value = value_add(program, constant(0), next);
-
-	if (program->link == REG_ZERO)
-		state_push(program, state, value);
-	else
-		state_set(program, state, insn->link, value, insn->address);
-}
-
-/* Runs straight code as part of its caller, up to the jump that leaves it. */
-static void run_fragment(struct trace *trace, const struct block *block, const struct insn *call,
-			 uint64_t address, struct state *state)
-{
-	const struct program *program = trace->program;
-	uint64_t next = call->address + call->length;
-	struct region region = { 0 };
-	struct insn insn;
-
-	link_return(program, call, state);
-	for (unsigned i = 0; i < MAX_FRAGMENT; i++) {
-		struct value to;
-
-		program_decode(program, &region, address, false, &insn);
-		state_execute(program, state, &insn);
-		address += insn.length;
-		if (insn.flow == FLOW_NEXT)
-			continue;
-		if (insn.flow != FLOW_JUMP)
-			break;
-		to = destination(program, &insn, state);
-		address = code_address(program, to.offset);
-		if (to.kind != VALUE_CONSTANT || insn.via != REG_ZERO) {
-			if (to.kind == VALUE_CONSTANT && address == next)
-				fall_through(trace, block, next, state);
-			else
-				jump(trace, block, &to, call, state);
-			return;
-		}
-	}
-	/* It ends in a tail call. */
-	if (program->link == REG_ZERO)
-		state->regs[program->sp] =
-			value_add(program, state->regs[program->sp], program->word);
-	state_call(program, state, lost_to(program, NULL));
-	resume(trace, block, call, state);
-}
-
-static bool has_prologue(const struct program *program, const struct state *state)
-{
-	for_each_column(reg, program->link == REG_ZERO ? program->preserved : BIT(program->link))
-		if (saved_slot(program, state, reg))
-			return true;
-	return false;
-}
-
-static void call(struct trace *trace, const struct block *block, const struct insn *insn,
-		 struct state *state)
-{
-	const struct program *program = trace->program;
-	struct value to = destination(program, insn, state);
-	uint64_t address = code_address(program, to.offset);
-	const struct function *callee = NULL;
-
-	if (to.kind == VALUE_CONSTANT && is_local(trace, insn, address)) {
-		link_return(program, insn, state);
-		trace_arrive(trace, block, address, state);
-		return;
-	}
-	trace->outcome.calls = true;
-	if (!trace->outcome.has_prologue)
-		trace->outcome.has_prologue = has_prologue(program, state);
-	if (to.kind == VALUE_CONSTANT)
-		callee = callee_at(trace, insn, address);
-	if (callee && callee->manner == MANNER_FRAGMENT) {
-		run_fragment(trace, block, insn, address, state);
-		return;
-	}
-	trace->outcome.rethrows |= callee && callee->rethrows;
-	if (callee ? !callee->may_return || callee->rethrows
-		   : to.kind == VALUE_IMPORT && to.origin == IMPORT_NORETURN)
-		return;
-	state_call(program, state, lost_to(program, callee));
-	resume(trace, block, insn, state);
 }
 
 static void branch(struct trace *trace, const struct block *block, const struct insn *insn,

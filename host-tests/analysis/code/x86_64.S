@@ -163,6 +163,26 @@ FUNCTION(red_zone)
 	ret
 END(red_zone)
 
+FUNCTION(subroutines)
+	push	%rbx
+	call	local_subroutine
+	call	local_subroutine
+	call	long_fragment
+	pop	%rbx
+	ret
+local_subroutine:
+	ret
+END(subroutines)
+
+FUNCTION(long_fragment)
+	sub	$64, %rsp
+	.rept	300
+	inc	%ebx
+	.endr
+	add	$64, %rsp
+	ret
+END(long_fragment)
+
 FUNCTION(retpolines)
 	push	%rbx
 	mov	leaf_pointer, %rax

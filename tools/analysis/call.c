@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: MIT
+/* What a call does to its caller, and whether control comes back to the next instruction. */
+#include "trace.h"
+
+#define MAX_FRAGMENT 256 /* instructions */
+
+/* Compilers put what they like after a call that they know not to return. */
+static bool may_resume(struct trace *trace, const struct insn *insn)
+{
+	const struct program *program = trace->program;
+	uint64_t next = insn->address + insn->length;
+	const struct function *function;
+
+	program_region(program, insn->address, &trace->region);
+	if (set_has(trace->cuts, insn->address + 1) ||
+	    program_skip(program, next, trace->region.end, false) == trace->region.end ||
+	    program_rule(program, insn->address) != program_rule(program, next))
+		return false;
+	function = program_find(program, next);
+	return !function || !function->known;
+}
+
+void resume(struct trace *trace, const struct block *block, const struct insn *insn,
+	    struct state *state)
+{
+	state->pause = insn->address + 1;
+	if (may_resume(trace, insn))
+		trace_arrive(trace, block, insn->address + insn->length, state);
+}
+
+/* A call to a label in its own function is a far jump, or shares the frame, unless it returns. */
+static bool is_local(struct trace *trace, const struct insn *insn, uint64_t address)
+{
+	const struct function *function = program_find(trace->program, address);
+	const struct range *extent;
+
+	program_region(trace->program, insn->address, &trace->region);
+	extent = trace->region.extent;
+	if (address == insn->address + insn->length && !(function && function->known))
+		return true;
+	return extent && address > extent->start && address < extent->end &&
+	       !(function && function->known);
+}
+
+static bool is_subroutine(struct trace *trace, uint64_t address)
+{
+	struct function *callee = program_add(trace->program, address);
+
+	analyse_function(trace->program, callee);
+	callee->known = callee->returns;
+	return callee->known;
+}
+
+static struct function *callee_at(struct trace *trace, const struct insn *insn, uint64_t address)
+{
+	struct program *program = trace->program;
+	unsigned link = program->link == REG_ZERO ? REG_ZERO : insn->link;
+	struct function *callee = program_add(program, address);
+
+	/* An orphan may yet prove to be data. */
+	if (!trace->parent) {
+		if (callee->link != link && callee->proof != PROOF_CALLED &&
+		    callee->done == callee->begun)
+			callee->begun = callee->done = false;
+		if (!callee->begun)
+			callee->link = link;
+		callee->known = true;
+		callee->proof = PROOF_CALLED;
+	}
+	analyse_function(program, callee);
+	return callee;
+}
+
+static uint64_t lost_to(const struct program *program, const struct function *callee)
+{
+	uint64_t kept = program->preserved | program->isa->global | BIT(program->sp);
+
+	return all_registers(program) & ~(kept | (callee ? callee->keeps & ~BIT(callee->link) : 0));
+}
+
+uint64_t lost_by_call(struct trace *trace, const struct insn *insn, const struct state *state)
+{
+	const struct program *program = trace->program;
+	struct value to = destination(program, insn, state);
+	uint64_t address = code_address(program, to.offset);
+	const struct function *callee = NULL;
+
+	if (to.kind == VALUE_CONSTANT && !insn->op_count) {
+		if (is_local(trace, insn, address))
+			return 0;
+		callee = program_find(program, address);
+	}
+	if (callee && callee->manner == MANNER_FRAGMENT)
+		return BIT(insn->link) | (lost_to(program, NULL) & ~callee->untouched);
+	return lost_to(program, callee);
+}
+
+static void link_return(const struct program *program, const struct insn *insn, struct state *state)
+{
+	int64_t next = (int64_t)(insn->address + insn->length + program->isa->thumb);
+	struct value value = value_add(program, constant(0), next);
+
+	if (program->link == REG_ZERO)
+		state_push(program, state, value);
+	else
+		state_set(program, state, insn->link, value, insn->address);
+}
+
+/* Runs straight code as part of its caller. Returns false if it does not come to an end. */
+static bool run_fragment(struct trace *trace, const struct block *block, const struct insn *call,
+			 uint64_t address, const struct state *before)
+{
+	struct program *program = trace->program;
+	uint64_t next = call->address + call->length;
+	struct region region = { 0 };
+	struct state state;
+	struct insn insn;
+
+	state_copy(&state, before);
+	link_return(program, call, &state);
+	for (unsigned i = 0; i < MAX_FRAGMENT; i++, program->budget--) {
+		struct value to;
+
+		program_decode(program, &region, address, false, &insn);
+		state_execute(program, &state, &insn);
+		address += insn.length;
+		if (insn.flow == FLOW_NEXT)
+			continue;
+		if (insn.flow != FLOW_JUMP)
+			break;
+		to = destination(program, &insn, &state);
+		address = code_address(program, to.offset);
+		if (insn.via == REG_ZERO)
+			continue;
+		if (to.kind == VALUE_CONSTANT && address == next)
+			fall_through(trace, block, next, &state);
+		else
+			jump(trace, block, &to, call, &state);
+		return true;
+	}
+	return false;
+}
+
+static bool has_prologue(const struct program *program, const struct state *state)
+{
+	for_each_column(reg, program->link == REG_ZERO ? program->preserved : BIT(program->link))
+		if (saved_slot(program, state, reg))
+			return true;
+	return false;
+}
+
+void call(struct trace *trace, const struct block *block, const struct insn *insn,
+	  struct state *state)
+{
+	const struct program *program = trace->program;
+	struct value to = destination(program, insn, state);
+	uint64_t address = code_address(program, to.offset);
+	const struct function *callee = NULL;
+
+	if (to.kind == VALUE_CONSTANT && is_local(trace, insn, address) &&
+	    !is_subroutine(trace, address)) {
+		link_return(program, insn, state);
+		trace_arrive(trace, block, address, state);
+		return;
+	}
+	trace->outcome.calls = true;
+	if (!trace->outcome.has_prologue)
+		trace->outcome.has_prologue = has_prologue(program, state);
+	if (to.kind == VALUE_CONSTANT)
+		callee = callee_at(trace, insn, address);
+	if (callee && callee->manner == MANNER_FRAGMENT &&
+	    run_fragment(trace, block, insn, address, state))
+		return;
+	trace->outcome.rethrows |= callee && callee->rethrows;
+	if (callee ? !callee->may_return || callee->rethrows
+		   : to.kind == VALUE_IMPORT && to.origin == IMPORT_NORETURN)
+		return;
+	state_call(program, state, lost_to(program, callee));
+	resume(trace, block, insn, state);
+}
