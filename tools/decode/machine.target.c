@@ -128,6 +128,7 @@ static void follow(struct folded_walk *walk, struct crash_task *task)
 {
 	const struct unspool_cursor *cursor = &walk->cursor;
 	struct crash_frame *frame;
+	struct unspool_end end;
 	enum trace_line line;
 	unspool_addr sp;
 
@@ -148,8 +149,9 @@ static void follow(struct folded_walk *walk, struct crash_task *task)
 		else if (frame->interrupted)
 			take_registers(task, cursor);
 	}
-	take_end(task, cursor->end.why, cursor->end.where);
-	if (cursor->end.why == UNSPOOL_STOP_BAD_READ)
+	end = unspool_why(cursor);
+	take_end(task, end.why, end.where);
+	if (end.why == UNSPOOL_STOP_BAD_READ)
 		task->end = "memory not saved";
 }
 

@@ -113,7 +113,7 @@ static void open_trace(struct report_reader *reader, const struct line *line, un
 	struct crash *crash;
 
 	close_trace(reader);
-	if (!is_task && !is_cpu)
+	if ((!is_task && !is_cpu) || (reader->crash && reader->crash->address_size != digits / 2))
 		close_crash(reader);
 	if (!reader->crash) {
 		crash = reader->crash = crash_new(FORM_REPORT);
