@@ -42,7 +42,7 @@ const void *ranges_find(GArray *ranges, uint64_t address)
 
 void ranges_merge(GArray *ranges)
 {
-	struct range *all = (struct range *)(void *)ranges->data;
+	struct range *all = array_data(ranges);
 	unsigned kept = 0;
 
 	ranges_sort(ranges);

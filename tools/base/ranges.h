@@ -15,11 +15,15 @@ struct range {
 	uint64_t start, end;
 };
 
+static inline void *array_data(const GArray *array)
+{
+	return array->data;
+}
+
 /* Visits each element of a GArray through the pointer @item, which it declares. */
-#define for_each_in(type, item, array)                                                    \
-	for (__typeof__(type) *(item) = (void *)(array)->data;                            \
-	     (item) && (item) < (__typeof__(type) *)(void *)(array)->data + (array)->len; \
-	     (item)++)
+#define for_each_in(type, item, array)                     \
+	for (__typeof__(type) *(item) = array_data(array); \
+	     (item) && (item) < (__typeof__(type) *)array_data(array) + (array)->len; (item)++)
 
 #define array_of(type) g_array_new(false, true, sizeof(type))
 

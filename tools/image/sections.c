@@ -191,10 +191,12 @@ static bool inflate_zstd(struct image *image, Elf *elf, Elf_Scn *scn, struct spa
 	GElf_Chdr header;
 
 	if (!raw || !gelf_getchdr(scn, &header) || header.ch_type != COMPRESSED_BY_ZSTD ||
-	    image->inflated || !(span->bytes = image->inflated = g_try_malloc(header.ch_size)))
+	    image->inflated)
 		return false;
+	span->bytes = image->inflated = g_try_malloc(header.ch_size);
 	span->size = header.ch_size;
-	return ZSTD_decompress(image->inflated, span->size, (const char *)raw->d_buf + skip,
+	return span->bytes &&
+	       ZSTD_decompress(image->inflated, span->size, (const char *)raw->d_buf + skip,
 			       raw->d_size - skip) == span->size;
 }
 

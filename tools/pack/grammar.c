@@ -112,7 +112,7 @@ static void merge_at(struct builder *builder, uint32_t at, uint32_t token)
 static void merge_pair(struct builder *builder, const struct pair *pair, unsigned max_depth)
 {
 	uint32_t left = pair->tokens >> 16, right = pair->tokens & UINT16_MAX;
-	const struct token *known = (const struct token *)(void *)builder->tokens->data;
+	const struct token *known = array_data(builder->tokens);
 	struct token token = { left + 1, right, MAX(known[left].depth + 1, known[right].depth) };
 
 	if (token.depth > max_depth)

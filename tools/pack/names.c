@@ -171,8 +171,8 @@ static void write_blocks(const struct speller *speller, struct table *table)
 	g_autofree uint32_t *numbers = write_tokens(speller, table);
 	g_autofree uint32_t *functions = count_functions(speller->tokens);
 	uint32_t index = table_grow(table, (size_t)speller->blocks->len * BLOCK_SIZE);
-	const uint32_t *position = (const uint32_t *)(void *)speller->blocks->data;
-	const uint32_t *size = (const uint32_t *)(void *)speller->sizes->data;
+	const uint32_t *position = array_data(speller->blocks);
+	const uint32_t *size = array_data(speller->sizes);
 
 	table_set_word(table, PACKED_AT_BLOCKS, index);
 	table_set_word(table, PACKED_AT_BLOCK_COUNT, speller->blocks->len);

@@ -87,7 +87,7 @@ static GArray *live_ranges(const struct image *image, struct image_cfi *cfi, enu
 /* Of two FDEs that overlap, one that fits a function wins; otherwise the later, as in a search. */
 static void resolve_overlaps(const struct image *image, GArray *ranges)
 {
-	struct cfi_range *all = (struct cfi_range *)(void *)ranges->data;
+	struct cfi_range *all = array_data(ranges);
 	unsigned kept = 0;
 
 	for_each_in(struct cfi_range, range, ranges) {
