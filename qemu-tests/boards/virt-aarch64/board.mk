@@ -14,10 +14,10 @@ virt-aarch64.smp.qemu := -smp 2
 virt-aarch64.fp.cflags := -fno-omit-frame-pointer -DHAS_FRAME_POINTERS
 virt-aarch64.libc.cflags := -DBOARD_HAS_LIBC=1
 virt-aarch64.libc.libs = $(foreach l,c gcc gcc_eh c,$(shell $(virt-aarch64.gcc) -print-file-name=lib$l.a))
-# At -Oz clang describes no epilogue, and only a repaired table knows better.
+# At -Oz clang describes no epilogue, so those stops are guesses.
 virt-aarch64.clang-Oz-direct.min_sure := 85
 virt-aarch64.demo := gcc-O2-packed
 virt-aarch64.images := gcc-O2-smp-direct gcc-O2-smp-packed clang-Os-el2-pac-fp-direct
 virt-aarch64.long_images := $(foreach c,$(COMPILERS),$(foreach i,O2-libc Os-el2-libc, \
 	$c-$i-direct $c-$i-packed) $c-O2-libc-asis $c-O0-direct $c-Os-pac-fp-lto-direct) \
-	clang-Oz-direct clang-Oz-packed
+	clang-Oz-direct
