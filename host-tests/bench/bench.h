@@ -43,7 +43,7 @@ extern struct probe {
 void take_trace(void);
 
 void calibrate(void);
-double nanoseconds(uint64_t ticks);
+double nanoseconds(uint64_t count);
 
 /* scenarios.c and sqlite.c: each does the same for the same @depth and @round. */
 typedef void scenario(unsigned depth, unsigned round);
