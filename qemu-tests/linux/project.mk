@@ -9,7 +9,7 @@ build/linux/vmlinux.unspool: $(VMLINUX) $(TOOL)
 	$(Q)$(TOOL) pack $(VMLINUX) -o $@
 
 .PHONY: test-linux
-QEMU_TESTS += test-linux
+LONG_TESTS += test-linux
 test-linux: build/linux/kernel/vmlinuz $(if $(VMLINUX),build/linux/vmlinux.unspool)
 	$(Q)KERNEL_TABLE=$(word 2,$^) qemu-tests/linux/check build/linux
 

@@ -7,8 +7,9 @@ pc.test_ldflags := -pie --no-dynamic-linker --eh-frame-hdr -z norelro -z max-pag
 pc.gcc.ldflags := --no-warn-rwx-segments
 
 pc.images := gcc-O2-direct gcc-O2-packed clang-O2-direct clang-O2-asis gcc-O0-direct \
-	gcc-Os-lto-direct clang-Os-lto-packed gcc-O2-nocfi-direct
-pc.long_images := clang-O0-direct gcc-O0-packed clang-Os-lto-direct clang-O2-nocfi-direct \
+	gcc-Os-lto-direct gcc-O2-nocfi-direct
+pc.long_images := clang-O0-direct gcc-O0-packed clang-Os-lto-direct clang-Os-lto-packed \
+	clang-O2-nocfi-direct \
 	$(foreach c,$(COMPILERS),$c-Os-direct $c-O2-lto-direct $c-O2-long-direct $c-O2-long-asis \
 		$c-O2-long-packed $c-O2-long-nocfi-direct)
 pc.true_cfi := y
