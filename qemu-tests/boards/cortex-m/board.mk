@@ -33,9 +33,8 @@ $(eval $(call cortex_m_qemu,mps2-an505,mps2-an505,libc_nano.a,99))
 microbit.qemu += -global nrf51-soc.sram-size=32768
 
 microbit.images := gcc-Os-direct gcc-Os-packed
-mps2-an385.images := clang-O2-direct clang-O2-packed
 mps2-an386.images := gcc-O2-exidx-direct
-mps2-an505.images := gcc-Os-packed
+mps2-an505.images := clang-Os-packed
 
 microbit.long_images += gcc-O0-direct clang-Os-asis
 mps2-an385.long_images += gcc-O2-asis clang-O0-packed

@@ -44,3 +44,6 @@ test-mps2-an386-$1: build/mps2-an386/$1/kernel.elf
 	$(Q)$$(call qemu_check,mps2-an386,$1,every_instruction)
 endef
 $(foreach i,gcc-O2-exidx-ehabi-direct clang-Os-table-packed,$(eval $(call small_steps,$i)))
+
+# The Cortex-M3 has nothing that the M4 lacks, so it boots in the long tests only.
+test-long-mps2-an385: test-mps2-an385-demo
