@@ -180,7 +180,7 @@ bool build_open(struct build *build)
 {
 	if (build->image || build->error)
 		return build->image;
-	build->image = image_open(build->path, &build->error);
+	build->image = image_open_with(build->path, build->debug_path, &build->error);
 	if (build->image && !build->id)
 		build->id = hex_string(build->image->id, build->image->id_size);
 	return build->image;

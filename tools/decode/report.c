@@ -196,6 +196,8 @@ static bool on_cycle(struct report_reader *reader, const struct line *line)
 
 	if (!last)
 		return false;
+	if (last->hidden && last->period == number_in(line, 1, 10))
+		return true; /* a logger wrote it twice */
 	last->period = (uint32_t)MIN(number_in(line, 1, 10), reader->task->frames->len);
 	last->hidden += (uint32_t)number_in(line, 2, 10);
 	reader->next_number = last->number + last->hidden + 1;
