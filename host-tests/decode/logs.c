@@ -101,6 +101,8 @@ TEST(damage_is_named)
 	assert_damage_named("store.report", "sed '/#1 /s/0x/0x1/'", "address and its offset");
 	assert_damage_named("store.report", "sed '/#1 /q'", "cut off after frame #1");
 	assert_damage_named("store.report", "sed '/end:/q'", "build ID is missing");
+	assert_damage_named("store.report", "cat; printf 'TASK\\n  #0 00001234\\n'",
+			    "cut off after frame #0");
 	assert_damage_named("store.report", "head -n 2", "cut off before its first frame");
 }
 

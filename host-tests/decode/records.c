@@ -3,7 +3,9 @@
 #include "support.h"
 
 #define FRAMES ".crashes[0].tasks[0].frames[]"
-#define BUILDS PROGRAMS "first -e " PROGRAMS "rebuilt -e " PROGRAMS "nameless-rebuilt -e " PROGRAMS "nameless"
+#define BUILDS                                                                               \
+	PROGRAMS "first -e " PROGRAMS "rebuilt -e " PROGRAMS "nameless-rebuilt -e " PROGRAMS \
+		 "nameless"
 
 static const char *const boards[] = { "pc", "virt-aarch64", "virt-riscv64", "virt-riscv32",
 				      "microbit" };
@@ -56,8 +58,8 @@ TEST(panic_points_at_its_caller_and_not_into_the_library)
 TEST(saved_snapshots_give_the_pc_and_sp_of_every_frame)
 {
 	for (size_t n = 0; n < ARRAY_SIZE(boards); n++) {
-		g_autofree char *arguments =
-			g_strdup_printf("-e " PROGRAMS "snapshots " SNAPSHOTS "%s.record", boards[n]);
+		g_autofree char *arguments = g_strdup_printf(
+			"-e " PROGRAMS "snapshots " SNAPSHOTS "%s.record", boards[n]);
 		g_autofree char *as_is = g_strconcat("--as-is ", arguments, NULL);
 
 		assert_string_equal(query(arguments, FRAMES " | \"\\(.pc) \\(.sp)\\n\""),

@@ -152,7 +152,7 @@ TEST(other_tasks_get_their_frames_and_a_share_of_the_bytes)
 		assert_int_equal(bytes_saved(&store, task.regs.value[UNSPOOL_REG_SP]),
 				 (5 + n) * FRAME_SIZE);
 	}
-	assert_true(bytes_saved(&store, start_sp()) > 600);
+	assert_in_range(bytes_saved(&store, start_sp()), store.size / 3, store.size);
 }
 
 TEST(with_no_tables_a_handler_saves_the_process_stack_too)
