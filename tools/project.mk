@@ -32,7 +32,7 @@ TOOL_TARGETS := x86_64 aarch64 riscv64 riscv32 cortex_m
 
 # $(call tool_target_flags,TARGET)
 tool_target_flags = -DUNSPOOL_FOREIGN -DTARGET=$1 $(wordlist 2,9,$(tool.$1)) \
-	'-DTARGET_CORE=<arch/$(firstword $(tool.$1))/core.c>' -I. \
+	'-DTARGET_CORE="arch/$(firstword $(tool.$1))/core.c"' -I. \
 	$(call includes,$(firstword $(tool.$1)))
 
 # pkg-config is asked once, and only by a build that needs the answer.

@@ -80,7 +80,7 @@ static bool find_name(const struct unspool_module *module, unspool_addr address,
 		if (letter < LETTER_FUNCTION) {
 			if (length - search->skip < search->piece_size)
 				search->piece[length - search->skip] =
-					letter < ' ' || letter == 0x7f ? '?' : (char)letter;
+					(char)(letter < ' ' || letter == 0x7f ? '?' : letter);
 			length++;
 			continue;
 		}

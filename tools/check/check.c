@@ -160,7 +160,8 @@ static enum status run_check(const struct invocation *invocation, GError **error
 			return STATUS_ERROR;
 		check.table.bytes = (const uint8_t *)given;
 	}
-	check.analysis = analysis = analysis_run(image, cfi);
+	analysis = analysis_run(image, cfi);
+	check.analysis = analysis;
 	return examine(&check, invocation->json) ? STATUS_OK : STATUS_FINDINGS;
 }
 

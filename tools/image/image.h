@@ -52,7 +52,7 @@ struct image {
 	GArray *functions; /* struct symbol: the one name that each address goes by, if any */
 
 	struct span cfi[CFI_KINDS], eh_frame_hdr;
-	struct span extab;    /* the section that .ARM.exidx points into */
+	struct span extab;    /* .ARM.extab */
 	struct span reserved; /* the space for an embedded packed table */
 
 	Elf *elf;

@@ -124,7 +124,7 @@ static stop_t list_dwarf_entries(const struct image *image, enum cfi_kind kind, 
 {
 	struct unspool_module module = module_of(image);
 	stop_t damage = 0;
-	struct fde fde;
+	struct fde fde = { 0 };
 
 	open_section(&fde, &module, kind);
 	for (size_t offset = 0; offset < image->cfi[kind].size;) {
@@ -205,7 +205,7 @@ static unsigned list_instructions(const struct image *image, const struct cfi_en
 				  instruction_visitor *visit, void *context)
 {
 	struct unspool_module module = module_of(image);
-	struct fde fde;
+	struct fde fde = { 0 };
 	stop_t stop;
 
 	if (entry->kind == CFI_EXIDX)
@@ -272,7 +272,7 @@ static unsigned list_entries(const struct image *image, enum cfi_kind kind, GArr
 static unsigned list_rows(const struct image *image, const struct cfi_entry *entry, GArray *rows)
 {
 	struct unspool_module module = module_of(image);
-	struct fde fde;
+	struct fde fde = { 0 };
 	stop_t stop;
 
 	if (entry->kind == CFI_EXIDX)
