@@ -61,7 +61,9 @@ INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule 
 	pop_columns(rule, column_bit(COLUMN_STATUS));
 	if (!(code & EXC_RETURN_FTYPE))
 		rule->cfa_offset +=
-			FRAME_FP_SIZE + (stacks_all_fp_registers() ? FRAME_SECURE_FP_SIZE : 0);
+			FRAME_FP_SIZE + ((code & EXC_RETURN_S) && stacks_all_fp_registers()
+						 ? FRAME_SECURE_FP_SIZE
+						 : 0);
 	pop_finish(rule);
 	rule->caller.interrupted = true;
 	return UNSPOOL_STOP_NONE;

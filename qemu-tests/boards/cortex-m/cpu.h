@@ -23,6 +23,7 @@
 #define FPCCR	  REGISTER(0xe000ef34)
 
 #define SYST_RUN	   7 /* counting processor cycles, with an interrupt */
+#define FPCCR_TS	   (1U << 26)
 #define ICSR_PENDSTCLR	   (1U << 25)
 #define EXC_RETURN_SPSEL   (1U << 2)
 #define EXC_RETURN_MODE	   (1U << 3)

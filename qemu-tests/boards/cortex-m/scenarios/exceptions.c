@@ -4,8 +4,6 @@
 #include "cpu.h"
 #include "kernel.h"
 
-#define FPCCR_TS (1U << 26)
-
 static const struct unspool_range any_stack;
 static bool wants_fpu, wants_task;
 

@@ -11,15 +11,20 @@
 /* The third SRAM of mps2-an505, and the controller that decides which world it is in. */
 #define WORLD_START 0x28200000
 #define SECURE_RAM  0x38000000
+#define NSACR_FPU   0xc00
+#define NSACR	    REGISTER(0xe000ed8c)
+#define CPACR_NS    REGISTER(0xe002ed88)
 #define WORLD_SIZE  0x400
 #define MPC_BLK_IDX REGISTER(0x58009018)
 #define MPC_BLK_LUT REGISTER(0x5800901c)
 
 static const uint16_t world_code[] = {
-	0xb510, /* push {r4, lr} */
-	0x6800, /* ldr r0, [r0] */
-	0xbd10, /* pop {r4, pc} */
-	0xde00, /* udf */
+	0xb510,		/* push {r4, lr} */
+	0x6800,		/* ldr r0, [r0] */
+	0xbd10,		/* pop {r4, pc} */
+	0xde00,		/* udf */
+	0xeeb0,		/* vmov s0, s0 */
+	0x0a40, 0xde00, /* udf */
 };
 
 static const struct unspool_module world = {
@@ -88,6 +93,18 @@ SCENARIO(non_secure_cause_is_in_its_own_bank)
 	expect_text("HardFault, undefined instruction");
 	expect_text("#0    28200006");
 	call_world(6);
+}
+
+SCENARIO(non_secure_frame_never_holds_s16_to_s31)
+{
+	build_world();
+	NSACR = NSACR_FPU;
+	CPACR_NS = CPACR;
+	FPCCR |= FPCCR_TS;
+	__asm__ __volatile__("msr msp_ns, %0" : : "r"(world_stack.end));
+	expect_text("#0    2820000c");
+	expect_text("sp 28200400");
+	call_world(8);
 }
 
 SCENARIO(non_secure_stack_pointer_in_secure_memory)
