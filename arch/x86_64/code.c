@@ -187,6 +187,17 @@ static bool is_at_record_push(const struct unspool_space *space, unspool_addr pc
 	return code_byte(space, has_code(space, pc, ENDBR64) ? pc + 4 : pc) == OP_PUSH_RBP;
 }
 
+/* The words alone do not say: an earlier call leaves the same in locals that are not yet written.
+ */
+static bool is_after_record_push(const struct unspool_cursor *cursor, unspool_addr fp)
+{
+	unspool_addr pc = cursor_pc(cursor), top;
+
+	return gate_word(cursor, cursor_sp(cursor), &top) && top == fp &&
+	       (code_byte(cursor->space, pc - 1) == OP_PUSH_RBP ||
+		has_code(cursor->space, pc, RBP_FROM_SP));
+}
+
 /*
  * An interrupted function in a module built with frame pointers. Until it has built its record,
  * and in a leaf that gcc gives none, its return address is at most a few pushes above SP. So the
@@ -199,7 +210,7 @@ static bool rule_with_frame_pointers(const struct unspool_cursor *cursor, struct
 		CALL_ALIGNMENT = 16,
 	};
 	const struct unspool_space *space = cursor->space;
-	unspool_addr pc = cursor_pc(cursor), sp = cursor_sp(cursor), fp, top;
+	unspool_addr pc = cursor_pc(cursor), sp = cursor_sp(cursor), fp;
 	unsigned realigning = realigning_register(space, pc);
 	bool doubtful = false;
 
@@ -217,7 +228,7 @@ static bool rule_with_frame_pointers(const struct unspool_cursor *cursor, struct
 		if (!address)
 			continue;
 		if (n == 0 ? is_at_record_push(space, pc)
-			   : n == 1 && gate_word(cursor, sp, &top) && top == fp)
+			   : n == 1 && is_after_record_push(cursor, fp))
 			return rule_above(rule, n);
 		callee = call_target(space, address);
 		if (is_before_record(space, callee, pc))

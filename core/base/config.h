@@ -79,7 +79,7 @@
 /* Rules can do more than find registers at offsets from the CFA. */
 #define HAS_RICH_RULES                                                                  \
 	(CONFIG_UNSPOOL_DWARF || CONFIG_UNSPOOL_PACKED || CONFIG_UNSPOOL_CODE_CHECKS || \
-	 CONFIG_UNSPOOL_STUBS || CONFIG_UNSPOOL_SCAN)
+	 CONFIG_UNSPOOL_STUBS || CONFIG_UNSPOOL_SCAN || CONFIG_UNSPOOL_FRAME_POINTERS)
 
 /* Code without a rule has more than one way on. */
 #define HAS_FALLBACKS (CONFIG_UNSPOOL_FRAME_POINTERS || CONFIG_UNSPOOL_CODE_CHECKS)

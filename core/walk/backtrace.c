@@ -19,7 +19,8 @@ static bool alters_frames(const struct unspool_options *options)
 static void hurry_into(struct unspool_cursor *cursor, const struct trail *at,
 		       struct pc_array *array)
 {
-	uint32_t max_frames = cursor->options ? cursor->options->max_frames : 0;
+	uint32_t max_frames =
+		CONFIG_UNSPOOL_FILTERS && cursor->options ? cursor->options->max_frames : 0;
 	size_t max = max_frames && max_frames < array->max ? max_frames : array->max;
 
 	array->count +=

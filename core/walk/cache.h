@@ -27,10 +27,13 @@ INLINE struct unspool_cache *cache_claim(struct unspool_cache *cache,
 	INTERRUPT_FENCE();
 
 	if (RARELY(cache->space != space || cache->generation != space->generation)) {
-		volatile int16_t *cfa = cache->cfa; /* or the loop becomes a call to memset */
+		volatile struct unspool_cache *slots =
+			cache; /* or the loop becomes calls to memset */
 
-		for (size_t n = 0; cache->space && n < COUNT_OF(cache->cfa); n++)
-			cfa[n] = 0;
+		for (size_t n = 0; cache->space && n < COUNT_OF(cache->cfa); n++) {
+			slots->cfa[n] = 0;
+			slots->pc[n] = 0;
+		}
 		cache->space = space;
 		cache->generation = space->generation;
 	}

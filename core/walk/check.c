@@ -26,28 +26,25 @@ INTERNAL NOINLINE FLATTEN void enter_stack(struct unspool_cursor *cursor, unspoo
 		address++;
 }
 
-/*
- * SP may stay where it is in a function with no frame, whose return address is still in a
- * register. The step uses that register up, so this cannot go on for ever.
- */
+/* SP stays where it is in an interrupted function that has no frame. */
 static APART bool sp_advances(const struct unspool_cursor *cursor, const struct rule *rule,
 			      unspool_addr sp)
 {
-	const struct unspool_regs *caller = &rule->caller;
-
 	if (sp != cursor_sp(cursor))
 		return sp > cursor_sp(cursor);
-	return !caller->interrupted &&
-	       (cursor->regs.interrupted || !has_column(caller, rule->return_column));
+	return cursor->regs.interrupted && !rule->caller.interrupted;
 }
 
-/* Within undivided RAM, SP falls on the way to a stack that lies lower. */
+/*
+ * SP also stays at a trap that has pushed nothing, and where the return address is still in its
+ * register. Within undivided RAM, it falls on the way to a stack that lies lower.
+ */
 static bool may_fall(const struct unspool_cursor *cursor, struct rule *rule, unspool_addr sp)
 {
 	struct unspool_regs *caller = &rule->caller;
 
 	if (sp == cursor_sp(cursor))
-		return caller->interrupted;
+		return caller->interrupted || !has_column(caller, rule->return_column);
 	if (cursor->has_top)
 		return false;
 	if (caller->interrupted || !HAS_RICH_RULES)
@@ -72,11 +69,12 @@ static stop_t check_stack(struct unspool_cursor *cursor, struct rule *rule, unsp
 	if (!cursor->stack.range.end && (interrupted ? !in_code : left != 0))
 		return UNSPOOL_STOP_BAD_STACK;
 	if (cursor->stack.range.end == left) {
-		if (advances)
+		if (advances && left)
 			return 0;
-		if (!may_fall(cursor, rule, sp))
+		if (!advances && !may_fall(cursor, rule, sp))
 			return UNSPOOL_STOP_NO_PROGRESS;
 	}
+	/* Only a rise within a stack is sure to end. Every other step is counted. */
 	if (cursor->switches == MAX_STACK_SWITCHES)
 		return UNSPOOL_STOP_STACK_SWITCHES;
 	cursor->switches++;

@@ -1,5 +1,22 @@
 // SPDX-License-Identifier: MIT
 #include "step.h"
+#if CONFIG_UNSPOOL_PACKED
+#include "../source/packed/table.h"
+#endif
+
+/* @first is in the module. A packed table may list several ranges, with gaps between them. */
+static bool module_runs_to(const struct unspool_module *module, unspool_addr first,
+			   unspool_addr last)
+{
+#if CONFIG_UNSPOOL_PACKED
+	if (module->text.start == module->text.end)
+		return packed_holds(module, last) &&
+		       packed_position(module, last) - packed_position(module, first) ==
+			       last - first;
+#endif
+	(void)first;
+	return last < module->text.end;
+}
 
 static bool is_declared(const struct unspool_space *space, unspool_addr first, unspool_addr last)
 {
@@ -13,7 +30,7 @@ static bool is_declared(const struct unspool_space *space, unspool_addr first, u
 	if (!READS_CODE)
 		return false;
 	module = unspool_find_module(space, first);
-	return module && !module->execute_only && module_holds(module, last);
+	return module && !module->execute_only && module_runs_to(module, first, last);
 }
 
 UNSPOOL_API NOINLINE bool unspool_read(const struct unspool_space *space, unspool_addr address,

@@ -13,8 +13,9 @@ struct dash {
 	struct trail at; /* its PC is unchecked and not yet stored, unless @stuck */
 	unspool_addr *out, *full;
 	unspool_addr top;
-	bool astray;		       /* its PC is known not to be in code */
-	uint16_t stuck;		       /* the kind of the head that could not be followed */
+	bool by_record; /* the last step was by a frame record, which may leave SP too low */
+	bool astray;	/* its PC is known not to be in code */
+	uint16_t stuck; /* the kind of the head that could not be followed */
 	struct unspool_cursor *cursor; /* its module is that of the latest PC not in the cache */
 	struct unspool_cache *cache;
 #if CONFIG_UNSPOOL_PACKED
@@ -130,7 +131,7 @@ static NOINLINE FLATTEN void source_head(const struct unspool_cursor *cursor, un
 	struct rule rule;
 	stop_t stop = source_rule(cursor->space, cursor->module, site, false, &rule);
 
-	if (!stop || (is_missing_rule(stop) && frame_record_rule(cursor, &rule)))
+	if (!stop || (!has_tables(cursor->module) && frame_record_rule(cursor, &rule)))
 		head_of(&rule, head);
 }
 
@@ -151,7 +152,7 @@ static bool dash_learn(struct dash *dash)
 		if (!mapped)
 			source_head(dash->cursor, pc - 1, &head);
 	}
-	if (dash->cache && head.kind)
+	if (dash->cache && head.kind && has_tables(dash->cursor->module))
 		cache_keep(dash->cache, pc, &head);
 
 	*dash->out++ = pc;
@@ -167,6 +168,15 @@ static bool enter_module(struct dash *dash)
 
 	cursor->module = caller_module(cursor, dash->at.pc - 1);
 	return cursor->module && !is_sentinel(cursor->space, dash->at.pc);
+}
+
+/* Only the cursor finds the true SP above a realigned frame. Another record does not need it. */
+static bool needs_true_sp(const struct dash *dash)
+{
+	const struct unspool_cursor *cursor = dash->cursor;
+
+	return dash->by_record && cursor->module &&
+	       (has_tables(cursor->module) || find_stub(cursor->space, dash->at.pc - 1));
 }
 
 /* Worth it once, for the module that a walk first has to ask about, if many frames may follow. */
@@ -201,17 +211,18 @@ static NOINLINE FLATTEN void run_uncached(struct dash *dash)
 		const unspool_addr *before = dash->out;
 
 		dash->astray = !enter_module(dash);
-		if (dash->astray)
+		if (dash->astray || needs_true_sp(dash))
 			break;
-		if (before == first && has_tables(dash->cursor->module))
+		dash->by_record = !has_tables(dash->cursor->module);
+		if (before == first && !dash->by_record)
 			dash_warm(dash);
-		if (undeclared && !has_tables(dash->cursor->module))
+		if (undeclared && dash->by_record)
 			run_records(dash);
 		else if (undeclared && !lessons)
 			run_mapped(dash);
 		if (dash->out == before && dash_learn(dash) && lessons)
 			lessons--;
-		if (dash->cache && !dash->stuck)
+		if (dash->cache && !dash->stuck && !dash->by_record)
 			run_cached(dash);
 	}
 }
@@ -225,6 +236,8 @@ static NOINLINE stop_t dash_settle(struct dash *dash)
 	if ((dash->astray || !enter_module(dash)) && !arch_is_boundary(at->pc))
 		return ends_trace(cursor, at->pc, at->sp) ? UNSPOOL_STOP_COMPLETE
 							  : UNSPOOL_STOP_LOST_REGISTER;
+	if (needs_true_sp(dash))
+		return UNSPOOL_STOP_LOST_REGISTER;
 	cursor->shown = dash->stuck != 0;
 	set_column(&cursor->regs, COLUMN_PC, HOW_VALUE, at->pc);
 	set_column(&cursor->regs, COLUMN_SP, HOW_VALUE, at->sp);
@@ -243,7 +256,7 @@ INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache
 	dash.out = pcs;
 	dash.full = pcs + room;
 	dash.top = trail_top(cursor);
-	dash.astray = false;
+	dash.astray = dash.by_record = false;
 	dash.stuck = HEAD_NONE;
 	dash.cursor = cursor;
 	dash.cache = cache;

@@ -248,3 +248,14 @@ TEST(a_saved_pointer_into_an_outer_frame_of_a_recursion_is_not_taken_for_the_cfa
 	for (size_t i = 0; i < t.count; i++)
 		assert_int_equal(t.frames[i].sp, SP + 64 * i);
 }
+
+TEST(a_record_left_in_unwritten_locals_is_not_taken_for_a_fresh_push)
+{
+	t.module.frame_pointers = true;
+	call_ends_at(IN(3));
+	call_ends_at(IN_ROOT);
+	poke(SP, SP + 16, IN(3), 0, IN_ROOT);
+	unspool_regs_set(&t.regs, RBP, SP + 16);
+	walk_from_trap(IN(2));
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, IN(2), IN_ROOT);
+}

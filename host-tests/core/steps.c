@@ -284,3 +284,20 @@ TEST(every_reason_has_a_name_of_its_own_and_set_up_mistakes_have_advice)
 	assert_non_null(unspool_stop_name(UNSPOOL_STOP_COUNT));
 	assert_null(unspool_stop_advice(-1U));
 }
+
+TEST(a_walk_outside_all_memory_ends_though_it_reads_nothing)
+{
+	function(0, "register rip rbx");
+	unspool_regs_set(&t.regs, RBX, IN(0));
+	target_start(&t, IN(0), NOWHERE, false);
+	target_walk(&t);
+	assert_int_equal(t.end.why, UNSPOOL_STOP_STACK_SWITCHES);
+}
+
+TEST(the_caller_of_a_compiled_interrupt_handler_is_a_guess)
+{
+	function(0, "def_cfa_offset 16; offset r11 2");
+	poke(SP, 0, IN_ROOT);
+	assert_int_equal(walk_from_call(IN(0)), 2);
+	assert_false(t.frames[1].sure);
+}

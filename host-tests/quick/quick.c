@@ -212,6 +212,26 @@ TEST(the_array_is_the_cursors_whatever_the_options_and_the_damage)
 	}
 }
 
+/* gcc keeps a copy of the return address below the padding, and the true CFA under the record. */
+TEST(a_realigned_record_gives_its_caller_the_true_sp)
+{
+	const unspool_addr cfa = TARGET_STACK_TOP - 0xa0, record = cfa - 0x30;
+	struct unspool_module modules[] = { t.module, { .frame_pointers = true } };
+
+	modules[0].text.end = modules[1].text.start = pc_in(FUNCTIONS);
+	modules[1].text.end = t.module.text.end;
+	t.space.modules = modules;
+	t.space.module_count = 2;
+	target_poke(&t, record - 8, cfa, 0, pc_in(PLAIN), 0, pc_in(SHAPES + PLAIN), 0, pc_in(PLAIN),
+		    0, pc_in(OUTERMOST));
+	target_start(&t, pc_in(FUNCTIONS + 1), record - 32, false);
+	unspool_regs_set(&t.regs, UNSPOOL_REG_RBP, record);
+
+	assert_array_is_the_cursors(MAX_DEPTH);
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, pc_in(FUNCTIONS + 1), pc_in(PLAIN),
+		     pc_in(OUTERMOST));
+}
+
 static const unsigned simple_calls[] = { PLAIN, SAVES_BOTH, ON_RBP, SHAPES + PLAIN, OUTERMOST };
 
 TEST(the_cache_answers_until_the_generation_changes)

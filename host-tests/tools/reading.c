@@ -95,6 +95,21 @@ TEST(a_return_address_at_the_end_is_named_by_its_call_site)
 	assert_string_equal(line->str, wanted);
 }
 
+TEST(names_can_be_switched_off)
+{
+	struct unspool_module module = pack("", KERNEL);
+	unspool_addr leaf = address_of(KERNEL, "leaf");
+	struct unspool_frame frame = { .pc = leaf, .call_site = leaf, .module = &module };
+
+	for (int off = 0; off < 2; off++) {
+		g_autoptr(GString) line = g_string_new(NULL);
+
+		unspool_print_frame(&(struct unspool_writer){ add_to_line, line }, &frame,
+				    &(struct unspool_options){ .no_names = off });
+		assert_int_equal(!strstr(line->str, "leaf+0x0"), off);
+	}
+}
+
 TEST(a_long_name_is_cut_to_fit_and_a_control_code_is_replaced)
 {
 	g_autofree char *letters = g_strnfill(300, 'n');

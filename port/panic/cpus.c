@@ -42,7 +42,6 @@ static bool outwait(volatile uint8_t *flag)
 	return true;
 }
 
-/* The last slot stands for a CPU whose number is unknown or too large. */
 unsigned unspool_this_cpu(void)
 {
 	static volatile uint8_t asking;
@@ -57,9 +56,9 @@ unsigned unspool_this_cpu(void)
 		return CPU_SLOTS - 1;
 	}
 	asking = FLAG_SET;
-	cpu = unspool_port.cpu();
+	cpu = ask_cpu();
 	asking = 0;
-	return cpu < CPU_SLOTS ? cpu : CPU_SLOTS - 1;
+	return cpu;
 }
 
 static unsigned first_rival(unsigned cpu)

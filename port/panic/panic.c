@@ -105,6 +105,7 @@ static void report_first(struct report *report, const char *message,
 {
 	first_pc = pc_of(regs);
 	unspool_stop_others();
+	report->space = unspool_self(&report->self);
 	message = title_for(report, message);
 #if CONFIG_UNSPOOL_RECORD
 	if (unspool_port.store.size) {
@@ -121,6 +122,7 @@ static void report_second(struct report *report, const char *message,
 #if CONFIG_UNSPOOL_RECORD
 	if (unspool_port.store.size && kept.attempts && kept.crash.cpu == report->cpu) {
 		/* The attempts are counted, so this entry need not be. */
+		report->space = unspool_self(&report->self);
 		set_panics(report->cpu, ENTRY_BRIEF);
 		save_kept(report);
 		unspool_report_all(report, "PANIC", kept.crash.message, &kept.regs,
@@ -138,7 +140,7 @@ void unspool_panic_at(const char *message, const struct unspool_regs *regs,
 	struct report report;
 
 	if (entry < ENTRY_HALT)
-		unspool_report_open(&report, cpu);
+		unspool_report_open_brief(&report, cpu);
 	if (entry == ENTRY_REPORT)
 		report_first(&report, message, regs, cause);
 	else if (entry == ENTRY_BRIEF)
@@ -149,7 +151,7 @@ void unspool_panic_at(const char *message, const struct unspool_regs *regs,
 #if CONFIG_UNSPOOL_SMP
 void unspool_stopped(const struct unspool_regs *regs)
 {
-	unsigned cpu = unspool_this_cpu();
+	unsigned cpu = ask_cpu(); /* this may have interrupted unspool_this_cpu() */
 	struct report report;
 
 	if (panics_of(cpu) || !unspool_cpus_in_panic())

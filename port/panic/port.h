@@ -105,7 +105,24 @@ INLINE const char *title_for(const struct report *report, const char *message)
 	return message;
 }
 
-HIDDEN void unspool_report_open(struct report *report, unsigned cpu);
+HIDDEN void unspool_report_open_brief(struct report *report, unsigned cpu);
+
+/* The last slot stands for a CPU whose number is unknown or too large. */
+INLINE unsigned ask_cpu(void)
+{
+	unsigned cpu = unspool_port.cpu ? unspool_port.cpu() : 0;
+
+	return cpu < CPU_SLOTS ? cpu : CPU_SLOTS - 1;
+}
+
+/* unspool_report_open_brief(), for a report that walks. Finding its space reads the user's modules,
+ * which may fault. */
+INLINE void unspool_report_open(struct report *report, unsigned cpu)
+{
+	unspool_report_open_brief(report, cpu);
+	report->space = unspool_self(&report->self);
+}
+
 HIDDEN void unspool_report_title(struct report *report, const char *kind, const char *message,
 				 const struct unspool_cause *cause);
 /* The frames, then the modules that they are in. */

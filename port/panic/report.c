@@ -38,7 +38,7 @@ static void write_piece(void *context, const char *text, size_t size)
 	}
 }
 
-void unspool_report_open(struct report *report, unsigned cpu)
+void unspool_report_open_brief(struct report *report, unsigned cpu)
 {
 	report->writer.write = write_piece;
 	report->writer.context = report;
@@ -46,7 +46,6 @@ void unspool_report_open(struct report *report, unsigned cpu)
 	report->tags = CONFIG_UNSPOOL_SMP && unspool_port.cpu;
 	report->tagged = false;
 	report->feeds = true;
-	report->space = unspool_self(&report->self);
 #if CONFIG_UNSPOOL_HOOKS
 	report->named_count = 0;
 #endif

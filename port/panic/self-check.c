@@ -60,6 +60,11 @@ static void check_port(struct check *check, const struct unspool_port *port)
 	need_option(check, port->store.size, CONFIG_UNSPOOL_RECORD, "RECORD");
 	need_option(check, port->markup, CONFIG_UNSPOOL_MARKUP, "MARKUP");
 	need_option(check, port->options.scan, CONFIG_UNSPOOL_SCAN, "SCAN");
+	need_option(check,
+		    port->options.max_frames || port->options.skip || port->options.call_sites ||
+			    port->options.skip_module_count || port->options.stop_module_count ||
+			    port->options.exclude.end,
+		    CONFIG_UNSPOOL_FILTERS, "FILTERS");
 	need_option(check, port->frame_pointers, CONFIG_UNSPOOL_FRAME_POINTERS, "FRAME_POINTERS");
 	need_option(check, space->entry_count || space->sentinel_count, CONFIG_UNSPOOL_ENTRIES,
 		    "ENTRIES");
