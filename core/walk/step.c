@@ -118,7 +118,7 @@ static stop_t follow_found(struct unspool_cursor *cursor, struct rule *rule, boo
 	stop_t stop = follow_rule(cursor, rule);
 
 	/* A declared stub keeps no frame record, whatever the rest of its module does. */
-	*has_no_rule = is_guess && !(CONFIG_UNSPOOL_STUBS && rule->source == UNSPOOL_SOURCE_STUB);
+	*has_no_rule = is_guess && stop != UNSPOOL_STOP_LOST_REGISTER && !(CONFIG_UNSPOOL_STUBS && rule->source == UNSPOOL_SOURCE_STUB);
 	/* A guess cannot vouch that nothing is missing from a sure trace. */
 	return is_guess && stop == UNSPOOL_STOP_COMPLETE && !cursor->regs.unsure
 		       ? UNSPOOL_STOP_UNSURE

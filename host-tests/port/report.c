@@ -231,6 +231,13 @@ static void write_faults(const char *text, size_t size)
 	fault();
 }
 
+TEST(a_list_of_modules_that_faults_still_gives_the_short_report)
+{
+	port.space.modules = (const struct unspool_module *)0x1000;
+	port.space.module_count = 1;
+	assert_contains(boot(panic_deep), "PANIC while reporting");
+}
+
 TEST(a_write_function_that_always_faults_still_lets_the_machine_halt)
 {
 	port.write = write_faults;
