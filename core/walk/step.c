@@ -118,7 +118,8 @@ static stop_t follow_found(struct unspool_cursor *cursor, struct rule *rule, boo
 	stop_t stop = follow_rule(cursor, rule);
 
 	/* A declared stub keeps no frame record, whatever the rest of its module does. */
-	*has_no_rule = is_guess && stop != UNSPOOL_STOP_LOST_REGISTER && !(CONFIG_UNSPOOL_STUBS && rule->source == UNSPOOL_SOURCE_STUB);
+	*has_no_rule = is_guess && stop != UNSPOOL_STOP_LOST_REGISTER &&
+		       !(CONFIG_UNSPOOL_STUBS && rule->source == UNSPOOL_SOURCE_STUB);
 	/* A guess cannot vouch that nothing is missing from a sure trace. */
 	return is_guess && stop == UNSPOOL_STOP_COMPLETE && !cursor->regs.unsure
 		       ? UNSPOOL_STOP_UNSURE
@@ -139,7 +140,8 @@ INTERNAL stop_t step(struct unspool_cursor *cursor)
 		stop = 0;
 	}
 	if (!stop) {
-		/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a source set it */
+		/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a source set
+		 * it */
 		counts_from_sp = rule.cfa_column == COLUMN_SP;
 		stop = follow_found(cursor, &rule, &has_no_rule);
 		if (!stop)

@@ -7,22 +7,22 @@
 .macro prologue
 	addi	sp, sp, -32
 	.cfi_def_cfa_offset 32
-	UNSPOOL_STORE ra, 32 - W(sp)
-	UNSPOOL_STORE s1, 32 - 2 * W(sp)
+	UNSPOOL_STORE_WORD ra, 32 - W(sp)
+	UNSPOOL_STORE_WORD s1, 32 - 2 * W(sp)
 	.cfi_offset ra, -W
 	.cfi_offset s1, -2 * W
 .endm
 
 .macro epilogue
-	UNSPOOL_LOAD ra, 32 - W(sp)
-	UNSPOOL_LOAD s1, 32 - 2 * W(sp)
+	UNSPOOL_LOAD_WORD ra, 32 - W(sp)
+	UNSPOOL_LOAD_WORD s1, 32 - 2 * W(sp)
 	addi	sp, sp, 32
 .endm
 
 .macro record size, gap
 	addi	sp, sp, -\size
-	UNSPOOL_STORE ra, \size - \gap - W(sp)
-	UNSPOOL_STORE s0, \size - \gap - 2 * W(sp)
+	UNSPOOL_STORE_WORD ra, \size - \gap - W(sp)
+	UNSPOOL_STORE_WORD s0, \size - \gap - 2 * W(sp)
 	addi	s0, sp, \size - \gap
 .endm
 
@@ -90,7 +90,7 @@ UNSPOOL_FUNCTION(tail_caller)
 	call	leaf
 	epilogue
 before_tail:
-	UNSPOOL_LOAD a5, 0(a0)
+	UNSPOOL_LOAD_WORD a5, 0(a0)
 at_tail:
 	jr	a5
 UNSPOOL_END(tail_caller)
@@ -107,7 +107,7 @@ UNSPOOL_END(zcmp)
 
 UNSPOOL_FUNCTION(compiled_handler)
 	prologue
-	UNSPOOL_STORE t1, 0(sp)
+	UNSPOOL_STORE_WORD t1, 0(sp)
 	.cfi_rel_offset t1, 0
 	call	leaf
 handler_back:
@@ -116,7 +116,7 @@ UNSPOOL_END(compiled_handler)
 
 /* The rest has no CFI. This is a PLT entry, as the psABI gives it. */
 plt:	auipc	t3, 1
-	UNSPOOL_LOAD t3, 8(t3)
+	UNSPOOL_LOAD_WORD t3, 8(t3)
 	jalr	t1, t3
 	nop
 
@@ -131,7 +131,7 @@ plain:	record	32, 0
 plain_body:
 	call	leaf
 plain_back:
-	UNSPOOL_LOAD ra, 32 - W(sp)
+	UNSPOOL_LOAD_WORD ra, 32 - W(sp)
 	addi	sp, sp, 32
 	ret
 
@@ -139,7 +139,7 @@ variadic:
 	record	96, 32
 	call	leaf
 variadic_back:
-	UNSPOOL_LOAD ra, 64 - W(sp)
+	UNSPOOL_LOAD_WORD ra, 64 - W(sp)
 	addi	sp, sp, 96
 	ret
 
@@ -151,7 +151,7 @@ noreturn_back:
 
 gcc_leaf:
 	addi	sp, sp, -16
-	UNSPOOL_STORE s0, 16 - W(sp)
+	UNSPOOL_STORE_WORD s0, 16 - W(sp)
 	addi	s0, sp, 16
 gcc_leaf_trap:
 	ebreak

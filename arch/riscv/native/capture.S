@@ -16,9 +16,9 @@
 	.balign	4
 UNSPOOL_FUNCTION(unspool_capture_caller)
 	.irp n, CAPTURED
-	UNSPOOL_STORE x\n, REGS_VALUE(\n)(a0)
+	UNSPOOL_STORE_WORD x\n, REGS_VALUE(\n)(a0)
 	.endr
-	UNSPOOL_STORE ra, REGS_VALUE(REGS_PC)(a0)
+	UNSPOOL_STORE_WORD ra, REGS_VALUE(REGS_PC)(a0)
 	li	a1, HELD
 	sw	a1, REGS_HELD(a0)
 	li	a1, 1 << (REGS_PC - 32)

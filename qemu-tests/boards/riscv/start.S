@@ -101,7 +101,7 @@ UNSPOOL_FUNCTION(second_hart)
 	li	t0, CLINT
 	sw	zero, 4(t0)
 	csrsi	mstatus, STATUS_MIE
-	UNSPOOL_LOAD a0, second_entry
+	UNSPOOL_LOAD_WORD a0, second_entry
 	jalr	a0
 UNSPOOL_END(second_hart)
 
@@ -126,18 +126,18 @@ UNSPOOL_FUNCTION(switch_stacks)
 	mv	t0, sp
 	addi	sp, sp, -SWITCH_SIZE
 	.cfi_def_cfa_offset SWITCH_SIZE
-	UNSPOOL_STORE ra, SWITCH_SLOT(0)(sp)
+	UNSPOOL_STORE_WORD ra, SWITCH_SLOT(0)(sp)
 	.cfi_rel_offset ra, SWITCH_SLOT(0)
-	UNSPOOL_STORE t0, SWITCH_SLOT(1)(sp)
+	UNSPOOL_STORE_WORD t0, SWITCH_SLOT(1)(sp)
 	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
-	UNSPOOL_STORE s\n, SWITCH_SLOT(2 + \n)(sp)
+	UNSPOOL_STORE_WORD s\n, SWITCH_SLOT(2 + \n)(sp)
 	.cfi_rel_offset s\n, SWITCH_SLOT(2 + \n)
 	.endr
-	UNSPOOL_STORE sp, (a0)
+	UNSPOOL_STORE_WORD sp, (a0)
 	mv	sp, a1
-	UNSPOOL_LOAD ra, SWITCH_SLOT(0)(sp)
+	UNSPOOL_LOAD_WORD ra, SWITCH_SLOT(0)(sp)
 	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
-	UNSPOOL_LOAD s\n, SWITCH_SLOT(2 + \n)(sp)
+	UNSPOOL_LOAD_WORD s\n, SWITCH_SLOT(2 + \n)(sp)
 	.endr
 	addi	sp, sp, SWITCH_SIZE
 	.cfi_def_cfa_offset 0

@@ -39,11 +39,11 @@
 	.cfi_register UNSPOOL_REG_PC, epc; .cfi_restore UNSPOOL_REG_STATUS
 
 #if UNSPOOL_RISCV_XLEN == 64
-#define UNSPOOL_LOAD  ld
-#define UNSPOOL_STORE sd
+#define UNSPOOL_LOAD_WORD  ld
+#define UNSPOOL_STORE_WORD sd
 #else
-#define UNSPOOL_LOAD  lw
-#define UNSPOOL_STORE sw
+#define UNSPOOL_LOAD_WORD  lw
+#define UNSPOOL_STORE_WORD sw
 #endif
 
 /* All but x0, SP and the three temporaries that entry code works with. */
@@ -59,7 +59,7 @@
 
 .macro unspool_save numbers:vararg
 	.irp n, \numbers
-	UNSPOOL_STORE x\n, UNSPOOL_TRAP_X(\n)(sp)
+	UNSPOOL_STORE_WORD x\n, UNSPOOL_TRAP_X(\n)(sp)
 	.endr
 	.irp n, \numbers
 	.cfi_rel_offset \n, UNSPOOL_TRAP_X(\n)
@@ -105,9 +105,9 @@
 	.endif
 	csrr	t1, \mode\()epc
 	csrr	t2, \mode\()status
-	UNSPOOL_STORE t0, UNSPOOL_TRAP_X(2)(sp)
-	UNSPOOL_STORE t1, UNSPOOL_TRAP_PC(sp)
-	UNSPOOL_STORE t2, UNSPOOL_TRAP_STATUS(sp)
+	UNSPOOL_STORE_WORD t0, UNSPOOL_TRAP_X(2)(sp)
+	UNSPOOL_STORE_WORD t1, UNSPOOL_TRAP_PC(sp)
+	UNSPOOL_STORE_WORD t2, UNSPOOL_TRAP_STATUS(sp)
 	.cfi_rel_offset sp, UNSPOOL_TRAP_X(2)
 	UNSPOOL_CFI_SAVED_PC(UNSPOOL_TRAP_PC)
 	UNSPOOL_CFI_SAVED_STATUS(UNSPOOL_TRAP_STATUS)
@@ -117,27 +117,27 @@
 	unspool_save UNSPOOL_TRAP_REGS
 	csrr	t0, \mode\()cause
 	csrr	t1, \mode\()tval
-	UNSPOOL_STORE t0, UNSPOOL_TRAP_CAUSE(sp)
-	UNSPOOL_STORE t1, UNSPOOL_TRAP_TVAL(sp)
+	UNSPOOL_STORE_WORD t0, UNSPOOL_TRAP_CAUSE(sp)
+	UNSPOOL_STORE_WORD t1, UNSPOOL_TRAP_TVAL(sp)
 	addi	s0, sp, 1
 	mv	a0, sp
 	call	\handler
 
 	/* The status goes first, as it masks any interrupts that the handler let in. */
-	UNSPOOL_LOAD t0, UNSPOOL_TRAP_STATUS(sp)
-	UNSPOOL_LOAD t1, UNSPOOL_TRAP_PC(sp)
+	UNSPOOL_LOAD_WORD t0, UNSPOOL_TRAP_STATUS(sp)
+	UNSPOOL_LOAD_WORD t1, UNSPOOL_TRAP_PC(sp)
 	csrw	\mode\()status, t0
 	csrw	\mode\()epc, t1
 	.ifc \stack, scratch
-	UNSPOOL_LOAD t0, UNSPOOL_TRAP_X(2)(sp)
+	UNSPOOL_LOAD_WORD t0, UNSPOOL_TRAP_X(2)(sp)
 	addi	t1, sp, UNSPOOL_TRAP_SIZE
 	beq	t0, t1, 2f
 	csrw	\mode\()scratch, t1
 	.endif
 2:	.irp n, UNSPOOL_TRAP_TEMPORARIES, UNSPOOL_TRAP_REGS
-	UNSPOOL_LOAD x\n, UNSPOOL_TRAP_X(\n)(sp)
+	UNSPOOL_LOAD_WORD x\n, UNSPOOL_TRAP_X(\n)(sp)
 	.endr
-	UNSPOOL_LOAD sp, UNSPOOL_TRAP_X(2)(sp)
+	UNSPOOL_LOAD_WORD sp, UNSPOOL_TRAP_X(2)(sp)
 	.cfi_def_cfa_offset 0
 	.irp n, 2, UNSPOOL_TRAP_TEMPORARIES, UNSPOOL_TRAP_REGS
 	.cfi_same_value \n
