@@ -33,6 +33,9 @@ static enum outcome follow_path(struct model *m, unspool_addr goal)
 
 		if (outcome != PATH_GOES_ON || m->next == goal)
 			return outcome;
+		/* What the compiler took to be unreachable is followed by another function. */
+		if (m->next == m->function.end && !m->jumped)
+			return PATH_ENDS;
 	}
 	return m->value[REG_SP] <= m->first_sp ? PATH_ENDS : PATH_LOST;
 }
@@ -180,15 +183,28 @@ static bool has_same_frame(struct model *m, const struct unspool_cursor *cursor,
 
 /*
  * A check at the top of a function may trap before any frame is built, in a block that is laid
- * out among those that have one. Then the call that LR follows leads straight there.
+ * out among those that have one. Then the function's entry leads straight there.
  */
 static bool reached_without_frame(struct model *m, const struct unspool_cursor *cursor,
 				  unspool_addr link)
 {
 	uint32_t call = code_before(cursor->space, link);
 
+	if (m->function.end)
+		return has_same_frame(m, cursor, m->function.start);
+
 	return IS(call, W_BL) &&
 	       has_same_frame(m, cursor, thumb_branch_target(link, call >> 16, call));
+}
+
+/* Does LR lead here from a call in this function, at which the frame was whole? */
+static bool follows_own_call(struct model *m, const struct unspool_cursor *cursor)
+{
+	unspool_addr lr;
+
+	return read_origin(cursor, REG_LR, &lr) &&
+	       arch_follows_call(cursor->space, lr & ~THUMB_BIT) &&
+	       has_same_frame(m, cursor, lr & ~THUMB_BIT);
 }
 
 /* With no path to a return or a call, the frame is either whole or was never built. */
@@ -212,9 +228,10 @@ static bool rule_at_dead_end(struct model *m, enum unspool_source source, struct
 			rule_at_entry(rule, UNSPOOL_SOURCE_CODE);
 			return true;
 		}
-		/* The frame was whole at this function's last call. */
-		if (unsure && arch_follows_call(cursor->space, lr) && has_same_frame(m, cursor, lr))
+		if (follows_own_call(m, cursor))
 			return true;
+		/* Without the entry to start from, a frameless path may have been missed. */
+		unsure |= !m->function.end && is_return_address(cursor, REG_LR);
 	}
 	rule->caller.unsure = unsure;
 	return true;
@@ -232,6 +249,7 @@ INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *r
 {
 	struct model m;
 
+	m.function.start = m.function.end = 0;
 	if (left_thumb_state(cursor))
 		return false;
 	if (cursor->regs.interrupted &&
@@ -249,12 +267,26 @@ INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *r
 INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	enum unspool_source source = (enum unspool_source)rule->source;
+	bool saves_lr = has_column(&rule->caller, rule->return_column);
 	enum outcome outcome;
 	struct model m;
 
 	if (!is_plain_rule(rule) || (has_column(&rule->caller, COLUMN_SP) && !rule->caller.unsure))
 		return;
+	m.function.start = m.function.end = 0;
+#if UNSPOOL_ARCH_FUNCTION_RANGE
+	m.function.start = rule->function.start;
+	m.function.end = rule->function.end;
+#endif
 	outcome = read_ahead(&m, cursor, source, rule);
+
+	/* A return through an LR that this function's own call has set is some other function's. */
+	if (outcome == PATH_RETURNS && saves_lr && !has_column(&rule->caller, REG_LR) &&
+	    follows_own_call(&m, cursor)) {
+		source_rule(cursor->space, cursor->module, cursor->regs.value[COLUMN_PC], true,
+			    rule);
+		return;
+	}
 	if (outcome == PATH_RETURNS || (outcome == PATH_ENDS && rule_at_dead_end(&m, source, rule)))
 		return;
 	/* The search has used the rule for scratch. */

@@ -19,6 +19,7 @@ static unsigned fetch_near(const struct model *m, int offset)
 static enum outcome jump(struct model *m, unspool_addr target)
 {
 	m->next = target & ~THUMB_BIT;
+	m->jumped = true;
 	model_shuffle_flags(m);
 	return PATH_GOES_ON;
 }
@@ -312,6 +313,7 @@ INTERNAL enum outcome thumb_step(struct model *m)
 	bool wide;
 
 	m->at = m->next;
+	m->jumped = false;
 	first = fetch_near(m, 0);
 	wide = first >= T_FIRST_WIDE;
 	m->next += wide ? 4 : 2;

@@ -181,6 +181,28 @@ TEST(a_trap_after_a_call_has_the_frame_of_that_call)
 	assert_caller(8);
 }
 
+TEST(a_path_does_not_run_on_into_the_next_function)
+{
+	cfi_cie(&t.debug_frame);
+	cfi_fde(&t.debug_frame, CODE(0), 8);
+	cfi_emit(&t.debug_frame,
+		 "def_cfa r13 0; advance_loc 2; def_cfa r13 8; offset_extended_sf r14 1");
+	cfi_fde(&t.debug_frame, CODE(0x20), 10);
+	cfi_emit(&t.debug_frame,
+		 "def_cfa r13 0; advance_loc 4; def_cfa r13 8; offset_extended_sf r14 1");
+	set_lr(RETURN(OUTER));
+	target_poke(&t, STACK, 44, RETURN(CALLER));
+	interrupt_in("push {r4, lr}; bl start; here: str r0, [r1]; bx lr", 0);
+	assert_caller(8);
+
+	/* Its bounds also show a trap to be frameless, however the function was called. */
+	set_lr(RETURN(CALLER));
+	target_poke(&t, STACK, 44, RETURN(OUTER));
+	interrupt_in(".org 0x20; cbz r0, here; push {r4, lr}; blx r1; pop {r4, pc}; here: udf #0",
+		     0);
+	assert_caller(0);
+}
+
 TEST(code_that_cannot_be_read_leaves_a_frame_unsure)
 {
 	add_entry(CODE(0), FRAME_OF_R4_LR);

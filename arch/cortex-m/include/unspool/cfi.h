@@ -21,7 +21,7 @@
 	.thumb_func; UNSPOOL_FUNCTION(name); .fnstart
 #define UNSPOOL_THUMB_END(name) .fnend; .ltorg; UNSPOOL_END(name); .popsection
 
-/* Nothing calls this function, or it has left its caller's stack: a trace is complete here. */
+/* Nothing calls this function, or it has left its caller's stack: a trace ends here. */
 #define UNSPOOL_CFI_OUTERMOST .cantunwind; .cfi_undefined lr
 
 /* Name each of up to ten registers, in ascending order. A pop that includes pc needs no macro. */
