@@ -335,7 +335,7 @@ static GRegex *whole_module;
 
 static GRegex *compile(const char *expression)
 {
-	return g_regex_new(expression, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+	return g_regex_new(expression, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
 }
 
 struct report_reader *report_reader_new(const struct crash_sink *sink)
@@ -351,12 +351,23 @@ struct report_reader *report_reader_new(const struct crash_sink *sink)
 	return reader;
 }
 
+static bool ends_in_digit(const char *text)
+{
+	const char *end = text + strlen(text);
+
+	while (end > text && end[-1] == ' ')
+		end--;
+	return end > text && g_ascii_isxdigit(end[-1]);
+}
+
 /* A module's line is long. Where its rest begins in the next is found by trying each place. */
 static bool join_module_line(struct report_reader *reader, const char *text)
 {
 	g_autofree char *first = g_steal_pointer(&reader->module_line);
 
 	if (!first || strlen(first) > MAX_WRAPPED_BYTES || strlen(text) > MAX_WRAPPED_BYTES)
+		return false;
+	if (!ends_in_digit(text))
 		return false;
 	for (; text[strspn(text, " ")]; text++) {
 		g_autofree char *joined = g_strconcat(first, text, NULL);
