@@ -32,7 +32,7 @@ $(eval $(call tidy,decode-program,host-tests/decode/program.c,$$(call test_flags
 $(eval $(call tool_build,build/tools/fuzz,$(flavour.fuzz) -g -O1))
 
 define decode_fuzzer
-fuzz-$1.cflags = $$(TOOL_CFLAGS)
+fuzz-$1.cflags = -Itools $$(tool_includes)
 fuzz-$1.libs = build/tools/fuzz/libtool.a $$(TOOL_LIBS)
 fuzz-$1.seeds := build/tests/decode/seeds-$1
 fuzz-$1.needs := build/tests/decode/seeds-$1 $(SNAPSHOT_IMAGES)

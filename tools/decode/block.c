@@ -105,7 +105,7 @@ static void deliver(struct block_reader *reader)
 	g_autoptr(GBytes) bytes = g_bytes_new_take(record, reader->size);
 	g_autoptr(GError) error = NULL;
 	g_autofree char *loss = NULL;
-	struct crash *crash = NULL;
+	struct crash *crash;
 	size_t intact = 0;
 	unsigned whole = 0;
 
@@ -118,8 +118,7 @@ static void deliver(struct block_reader *reader)
 	}
 	if (!intact || intact < reader->size)
 		loss = describe_loss(reader, whole);
-	if (intact)
-		crash = record_read(bytes, intact, &error);
+	crash = record_read(bytes, intact, &error);
 	if (crash && loss && !crash->modules->len)
 		g_clear_pointer(&crash, crash_free);
 	if (!crash) {

@@ -195,7 +195,7 @@ struct build *builds_find(struct builds *builds, const uint8_t *id, size_t size)
 	for (unsigned n = 0; !build && n < builds->all->len; n++) {
 		struct build *each = builds->all->pdata[n];
 
-		if ((each->id || build_open(each)) && g_str_equal(each->id, hex))
+		if ((each->id || build_open(each)) && !g_strcmp0(each->id, hex))
 			build = each;
 	}
 	return build;

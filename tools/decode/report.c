@@ -335,6 +335,7 @@ static GRegex *whole_module;
 
 static GRegex *compile(const char *expression)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags */
 	return g_regex_new(expression, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
 }
 
@@ -367,7 +368,7 @@ static bool join_module_line(struct report_reader *reader, const char *text)
 
 	if (!first || strlen(first) > MAX_WRAPPED_BYTES || strlen(text) > MAX_WRAPPED_BYTES)
 		return false;
-	if (!ends_in_digit(text))
+	if (!reader->crash || !ends_in_digit(text))
 		return false;
 	for (; text[strspn(text, " ")]; text++) {
 		g_autofree char *joined = g_strconcat(first, text, NULL);

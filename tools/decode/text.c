@@ -32,7 +32,8 @@ static void show_registers(const struct crash *crash, const struct crash_task *t
 		print_styled(STYLE_DIM, "  %3s %0*" PRIx64,
 			     crash->target->register_name(reg->number, name), digits_of(crash),
 			     reg->value);
-		if (++shown % per_line == 0 || shown == task->registers->len)
+		shown++;
+		if (shown % per_line == 0 || shown == task->registers->len)
 			putchar('\n');
 	}
 }
