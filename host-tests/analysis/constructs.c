@@ -58,6 +58,11 @@ TEST(targets_of_a_computed_goto_are_proved_by_their_returns)
 	assert_unwinds(all, "computed_goto");
 }
 
+TEST(a_nop_that_runs_is_not_taken_for_padding)
+{
+	assert_unwinds(ONLY("aarch64"), "case_that_begins_with_a_nop");
+}
+
 TEST(it_blocks_may_call_and_return)
 {
 	assert_unwinds(ONLY("thumb"), "it_blocks");

@@ -157,16 +157,29 @@ static void keep_rows(const struct program *program, GArray *rows, uint64_t star
 	}
 }
 
-/* Padding and literals never run, so a new rule may go on over them, which saves a row. */
-static uint64_t stretch(const struct program *program, const struct claim *claim, uint64_t next)
+static bool is_new(const struct claim *claim)
+{
+	return claim->differs || claim->rule->proven;
+}
+
+/*
+ * A gap of padding and literals takes a neighbour's rule, which saves a row. That is the next one
+ * in the function, since a nop that does run leads there. Returns the rule, and sets @end.
+ */
+static const struct unwind_rule *fill_gap(const struct program *program, const struct claim *claim,
+					  const struct claim *next, uint64_t *end)
 {
 	const struct range *extent = ranges_find(program->extents, claim->start);
-	uint64_t limit = extent ? MIN(next, extent->end) : claim->end;
 
-	if (limit > claim->end && (claim->differs || claim->rule->proven) &&
-	    program_skip(program, claim->end, limit, true) == limit)
-		return limit;
-	return claim->end;
+	if (!extent)
+		return NULL;
+	if (next && next->start >= extent->end)
+		next = NULL;
+	*end = next ? next->start : extent->end;
+	if (*end <= claim->end || !(is_new(claim) || (next && is_new(next))) ||
+	    program_skip(program, claim->end, *end, true) != *end)
+		return NULL;
+	return next ? next->rule : claim->rule;
 }
 
 static void add_findings(const struct program *program, GArray *findings, const struct claim *claim)
@@ -194,10 +207,15 @@ static void overlay(const struct program *program, GArray *claims, struct analys
 
 	for (unsigned i = 0; i < claims->len; i++) {
 		const struct claim *claim = &g_array_index(claims, struct claim, i);
+		const struct unwind_rule *filler;
 
 		keep_rows(program, analysis->rows, done, claim->start);
-		done = stretch(program, claim, i + 1 < claims->len ? claim[1].start : UINT64_MAX);
-		rows_append(analysis->rows, claim->start, done, claim->rule);
+		rows_append(analysis->rows, claim->start, claim->end, claim->rule);
+		filler = fill_gap(program, claim, i + 1 < claims->len ? claim + 1 : NULL, &done);
+		if (filler)
+			rows_append(analysis->rows, claim->end, done, filler);
+		else
+			done = claim->end;
 		if (claim->differs)
 			add_findings(program, analysis->findings, claim);
 	}

@@ -222,10 +222,14 @@ static bool find_place(const struct view *view, unsigned column, struct place *p
 	return false;
 }
 
-/* If the function never gives a register back, then one that is nowhere is gone for good. */
-static bool is_gone(const struct view *view)
+/* A register that is nowhere may be merely out of sight, unless the code never gives it back. */
+static bool is_gone(const struct view *view, unsigned column)
 {
-	return !view->trace->outcome.may_return;
+	const struct trace *trace = view->trace;
+
+	return !trace->outcome.may_return ||
+	       (trace->function->manner == MANNER_FRAGMENT && trace->outcome.returns &&
+		!(trace->outcome.keeps & BIT(column)) && column != trace->return_column);
 }
 
 static struct view view_of(const struct trace *trace, const struct state *state, uint64_t lost)
@@ -315,11 +319,11 @@ static uint64_t mend(const struct view *view, uint64_t wrong, struct unwind_rule
 			mended |= BIT(column);
 			continue;
 		}
-		if (column == return_column && !is_gone(view))
+		if (column == return_column && !is_gone(view, column))
 			return 0;
 		*place =
 			(struct place){ column == return_column ? PLACE_LOST : PLACE_UNDEFINED, 0 };
-		mended |= is_gone(view) ? BIT(column) : 0;
+		mended |= is_gone(view, column) ? BIT(column) : 0;
 	}
 	return mended;
 }

@@ -71,6 +71,19 @@ FUNCTION(computed_goto)
 	ret
 END(computed_goto)
 
+/* A linker that relaxes an instruction leaves a nop, which may begin a case. */
+FUNCTION(case_that_begins_with_a_nop)
+	enter
+	adr	x19, 1f
+	cbz	x0, 2f
+	br	x19
+2:	leave
+	ret
+1:	nop
+	leave
+	ret
+END(case_that_begins_with_a_nop)
+
 FUNCTION(tail_calls)
 	cbz	x0, leaf
 	enter
