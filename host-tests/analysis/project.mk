@@ -60,7 +60,19 @@ test-analysis.cflags = $(TOOL_CFLAGS) '-DIMAGES="$(analysis_out)"' '-DOBJDUMP="l
 	'-DSYSTEM_LIBC="$(call analysis_library,x86_64,libc.so.6)"' \
 	'-DSYSTEM_LIBSTDCXX="$(call analysis_library,x86_64,libstdc++.so.6)"'
 test-analysis.libs = $(TOOL_LIBS) -lunicorn
-test-analysis.needs := $(patsubst %,$(analysis_out)/%.elf,$(analysis_code) \
-	$(analysis_kinds:%=libc-%) $(analysis_kinds:%=clang-%))
-$(eval $(call host_suite,analysis,$(wildcard $(analysis_dir)/*.c)))
-build/tests/gcc/test-analysis: $(TOOL_TEST_ARCHIVE)
+test-analysis.needs := $(patsubst %,$(analysis_out)/%.elf,$(analysis_code) $(analysis_kinds:%=libc-%))
+$(eval $(call host_suite,analysis,$(filter-out %/stripped.c,$(wildcard $(analysis_dir)/*.c))))
+
+# The comparison with stripped CFI analyses each library twice.
+test-long-analysis.cflags = $(test-analysis.cflags)
+test-long-analysis.libs = $(test-analysis.libs)
+$(eval $(call test_program,test-long-analysis,gcc, \
+	$(patsubst %,$(analysis_dir)/%.c,stripped subject machine step)))
+$(eval $(call tidy,test-long-analysis,$(analysis_dir)/stripped.c,$$(call test_flags,test-analysis)))
+LONG_TESTS += test-long-analysis
+.PHONY: test-long-analysis
+test-long-analysis: build/tests/gcc/test-long-analysis \
+		$(foreach k,$(analysis_kinds),$(analysis_out)/libc-$k.elf $(analysis_out)/clang-$k.elf)
+	$(Q)$<
+
+build/tests/gcc/test-analysis build/tests/gcc/test-long-analysis: $(TOOL_TEST_ARCHIVE)
