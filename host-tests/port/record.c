@@ -109,7 +109,24 @@ TEST(a_store_that_faults_does_not_cost_the_report)
 	port.store.write = flash_faults;
 	assert_true(matches(boot(panic_deep), "(?s)\\APANIC: last words.*while reporting.*<halt>"));
 	assert_three_deep(retained->console);
-	assert_int_equal(retained->faults, 2);
+	assert_int_equal(retained->faults, 3);
+}
+
+static NOINLINE void panic_wildly(void)
+{
+	unspool_panic((const char *)0x1000);
+}
+
+static void panic_wildly_deep(void)
+{
+	three_deep(panic_wildly);
+}
+
+TEST(a_wild_message_costs_neither_the_record_nor_the_frames)
+{
+	add_store();
+	assert_three_deep(boot(panic_wildly_deep));
+	assert_three_deep(boot(print_last_crash));
 }
 
 TEST(frames_can_be_printed_as_markup)

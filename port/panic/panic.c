@@ -68,6 +68,7 @@ static void report_briefly(struct report *report, const char *message,
  */
 static struct {
 	struct unspool_crash crash;
+	const char *message;
 	struct unspool_regs regs;
 	struct unspool_cause cause;
 	volatile uint8_t attempts; /* nonzero while a record is being written */
@@ -82,19 +83,20 @@ static void keep(unsigned cpu, const char *message, const struct unspool_regs *r
 	kept.crash.regs = &kept.regs;
 	kept.crash.cause = cause ? &kept.cause : NULL;
 	kept.crash.options = &unspool_port.options;
-	kept.crash.message = message;
+	kept.message = message;
 	kept.crash.cpu = cpu;
 	kept.attempts = 0;
 }
 
-/* Tries with the other tasks, then without, then gives up. */
+/* Tries with everything, then without the other tasks, then without the message, then gives up. */
 static void save_kept(const struct report *report)
 {
 	unsigned attempt = kept.attempts++;
 
 	kept.crash.space = report->space;
 	kept.crash.task = attempt ? NULL : unspool_port.task;
-	if (attempt < 2)
+	kept.crash.message = attempt == 2 ? NULL : kept.message;
+	if (attempt < 3)
 		unspool_record_save(&unspool_port.store, &kept.crash);
 	kept.attempts = 0;
 }
