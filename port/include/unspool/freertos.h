@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * For FreeRTOS on Cortex-M and RISC-V. Include this on the last line of FreeRTOSConfig.h, and put
+ * port/freertos on the include path, where tasks.c finds the rest. docs/freertos.md is the guide.
+ */
+#ifndef UNSPOOL_FREERTOS_H
+#define UNSPOOL_FREERTOS_H
+
+#ifndef __ASSEMBLER__
+#include <unspool/panic.h>
+
+/*
+ *	const struct unspool_port unspool_port = {
+ *		UNSPOOL_FREERTOS_PORT,
+ *		.space = { UNSPOOL_FREERTOS_SPACE, .readable = &ram, .readable_count = 1 },
+ *	};
+ */
+#define UNSPOOL_FREERTOS_PORT .task = unspool_freertos_task, .title = unspool_freertos_title
+
+#define UNSPOOL_FREERTOS_SPACE                                        \
+	.sentinels = &unspool_freertos_sentinel, .sentinel_count = 1, \
+	.stubs = unspool_freertos_stubs, .stub_count = UNSPOOL_FREERTOS_STUBS
+
+#ifdef __riscv
+#define UNSPOOL_FREERTOS_STUBS 4
+#else
+#define UNSPOOL_FREERTOS_STUBS 2
+#endif
+
+UNSPOOL_API unspool_addr unspool_freertos_sentinel;
+UNSPOOL_API struct unspool_stub unspool_freertos_stubs[UNSPOOL_FREERTOS_STUBS];
+UNSPOOL_API bool unspool_freertos_task(const struct unspool_space *space, size_t n,
+				       struct unspool_task *task);
+UNSPOOL_API const char *unspool_freertos_title(const struct unspool_space *space,
+					       const char *message);
+
+/*
+ * Like unspool_panic(), but they mask interrupts and use none of the caller's stack. They never
+ * return, which is kept from the compiler lest it drop the caller's saved registers.
+ */
+UNSPOOL_API void unspool_freertos_panic(const char *message);
+UNSPOOL_API void unspool_freertos_assert(unsigned line);
+
+/* Learns what this kernel saves. vTaskStartScheduler() calls it, through the macro below. */
+UNSPOOL_API void unspool_freertos_start(void);
+
+#ifdef __riscv
+/* For mtvec. It panics at a fault, and hands all else to FreeRTOS. It overwrites mscratch. */
+UNSPOOL_API void unspool_freertos_trap(void);
+
+/* The port's default is zero, which a wiped stack holds too. */
+UNSPOOL_API void unspool_freertos_task_exit(void);
+#ifndef configTASK_RETURN_ADDRESS
+#define configTASK_RETURN_ADDRESS unspool_freertos_task_exit
+#endif
+#endif
+
+#undef configINCLUDE_FREERTOS_TASK_C_ADDITIONS_H
+#define configINCLUDE_FREERTOS_TASK_C_ADDITIONS_H 1
+
+#ifndef FREERTOS_TASKS_C_ADDITIONS_INIT
+#define FREERTOS_TASKS_C_ADDITIONS_INIT() unspool_freertos_start()
+#endif
+
+#ifndef configCHECK_FOR_STACK_OVERFLOW
+#define configCHECK_FOR_STACK_OVERFLOW 2
+#endif
+
+/* The line keeps a compiler from merging two calls, and the loop from making a tail call. */
+#undef configASSERT
+#define configASSERT(condition)                                    \
+	do {                                                       \
+		if (!(condition))                                  \
+			for (;;)                                   \
+				unspool_freertos_assert(__LINE__); \
+	} while (0)
+
+#endif
+#endif
