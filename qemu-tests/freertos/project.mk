@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# port/freertos, on a scheduler of our own. Each image shares its objects with the board's tests.
+# port/freertos, on a scheduler of our own. The images share libraries with the boards' tests.
 
 rtos_dir := qemu-tests/freertos
 rtos_sources = $(wildcard $(rtos_dir)/*.c $(rtos_dir)/$($1.arch)/*.[cS])
@@ -19,17 +19,14 @@ test-freertos-$1-$2: build/$1/$2/freertos.elf
 endef
 
 $(eval $(call freertos,microbit,gcc-Os-packed,test-freertos))
-$(eval $(call freertos,mps2-an385,clang-O2-direct,test-freertos))
 $(eval $(call freertos,mps2-an386,gcc-O2-direct,test-freertos))
-$(eval $(call freertos,mps2-an505,gcc-Os-packed,test-freertos))
+$(eval $(call freertos,mps2-an505,clang-Os-packed,test-freertos))
 $(eval $(call freertos,virt-riscv32,clang-O2-fp-smp-direct,test-freertos))
 $(eval $(call freertos,virt-riscv64,gcc-O2-fp-smp-direct,test-freertos))
 
-$(eval $(call freertos,microbit,clang-Os-packed,test-long-freertos))
-$(eval $(call freertos,mps2-an386,clang-O2-packed,test-long-freertos))
-$(eval $(call freertos,mps2-an385,clang-O0-packed,test-long-freertos))
+$(eval $(call freertos,mps2-an385,clang-O2-direct,test-long-freertos))
 $(eval $(call freertos,mps2-an505,gcc-Os-lto-packed,test-long-freertos))
-$(eval $(call freertos,virt-riscv32,gcc-Os-packed,test-long-freertos))
+$(eval $(call freertos,virt-riscv32,gcc-O0-direct,test-long-freertos))
 $(eval $(call freertos,virt-riscv64,gcc-O2-lto-direct,test-long-freertos))
 
 .PHONY: test-freertos test-long-freertos
