@@ -12,6 +12,8 @@
 #define PATH_CALLS_PASSED 8
 #define NO_GOAL		  THUMB_BIT
 #define PATH_STEPS	  400
+#define PROLOGUE_STEPS	  8
+#define END_SEARCH_SIZE	  512
 
 static uint32_t code_before(const struct unspool_space *space, unspool_addr pc)
 {
@@ -29,15 +31,26 @@ INTERNAL bool arch_follows_call(const struct unspool_space *space, unspool_addr 
 static enum outcome follow_path(struct model *m, unspool_addr goal)
 {
 	for (unsigned steps = 0; steps < PATH_STEPS; steps++) {
+		unspool_addr sp = m->value[REG_SP];
 		enum outcome outcome = thumb_step(m);
 
 		if (outcome != PATH_GOES_ON || m->next == goal)
 			return outcome;
-		/* What the compiler took to be unreachable is followed by another function. */
-		if (m->next == m->function.end && !m->jumped)
+		if (m->next == m->end && m->value[REG_SP] == sp)
 			return PATH_ENDS;
 	}
 	return m->value[REG_SP] <= m->first_sp ? PATH_ENDS : PATH_LOST;
+}
+
+/* Empty if the table does not say. */
+static struct unspool_range function_of(const struct rule *rule)
+{
+#if UNSPOOL_ARCH_FUNCTION_RANGE
+	return rule->function;
+#else
+	(void)rule;
+	return (struct unspool_range){ 0, 0 };
+#endif
 }
 
 /* Does it say no more than a push would? Anything else was written by hand, with care. */
@@ -150,12 +163,13 @@ static bool guess_ahead(struct model *m, const struct unspool_cursor *cursor, st
 
 /* Makes an exact @rule and returns PATH_RETURNS, or leaves @m at the end of the last path. */
 static enum outcome read_ahead(struct model *m, const struct unspool_cursor *cursor,
-			       enum unspool_source source, struct rule *rule)
+			       enum unspool_source source, unspool_addr end, struct rule *rule)
 {
 	enum outcome outcome = PATH_LOST;
 
 	for (unsigned attempt = 0; attempt < PATH_ATTEMPTS; attempt++) {
 		model_start(m, cursor, attempt);
+		m->end = end;
 		outcome = follow_path(m, NO_GOAL);
 		if (outcome == PATH_CALLS && leave_by_table(m, true, rule))
 			outcome = PATH_RETURNS;
@@ -183,57 +197,85 @@ static bool has_same_frame(struct model *m, const struct unspool_cursor *cursor,
 
 /*
  * A check at the top of a function may trap before any frame is built, in a block that is laid
- * out among those that have one. Then the function's entry leads straight there.
+ * out among those that have one. Then the call that LR follows leads straight there.
  */
 static bool reached_without_frame(struct model *m, const struct unspool_cursor *cursor,
 				  unspool_addr link)
 {
 	uint32_t call = code_before(cursor->space, link);
 
-	if (m->function.end)
-		return has_same_frame(m, cursor, m->function.start);
-
 	return IS(call, W_BL) &&
 	       has_same_frame(m, cursor, thumb_branch_target(link, call >> 16, call));
 }
 
-/* Does LR lead here from a call in this function, at which the frame was whole? */
-static bool follows_own_call(struct model *m, const struct unspool_cursor *cursor)
+/* Is the frame built before the first branch, and so on every path? */
+static bool opens_with_prologue(struct model *m, const struct unspool_cursor *cursor,
+				unspool_addr entry)
 {
-	unspool_addr lr;
+	model_start(m, cursor, 0);
+	m->next = entry;
+	m->it = 0;
+	for (unsigned steps = 0; steps < PROLOGUE_STEPS; steps++) {
+		uint32_t op = code_before(cursor->space, m->next + 4), first = op >> 16;
 
-	return read_origin(cursor, REG_LR, &lr) &&
-	       arch_follows_call(cursor->space, lr & ~THUMB_BIT) &&
-	       has_same_frame(m, cursor, lr & ~THUMB_BIT);
+		if (IS(first, T_B_IF) || IS(first, T_CBZ) || IS(first, T_IT) || IS(op, W_CONTROL) ||
+		    IS(op, W_TABLE_BRANCH) || thumb_step(m) != PATH_GOES_ON)
+			break;
+		if (m->value[REG_SP] != m->first_sp)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Was the frame of @rule built at all? If not, LR is the return address. @entry is the start of
+ * the function, or 0 if the table does not say.
+ */
+static void weigh_frame(struct model *m, unspool_addr entry, struct rule *rule)
+{
+	const struct unspool_cursor *cursor = m->cursor;
+	unspool_addr lr, saved;
+	bool has_lr = gate_column(cursor, &cursor->regs, REG_LR, &lr);
+	bool is_saved = has_lr && m->origin[REG_LR] > ORIGIN_UNKNOWN &&
+			gate_word(cursor, m->origin[REG_LR], &saved) && saved == lr;
+
+	if (entry && opens_with_prologue(m, cursor, entry))
+		return;
+	if (entry && has_same_frame(m, cursor, entry)) {
+		rule_at_entry(rule, UNSPOOL_SOURCE_CODE);
+		return;
+	}
+	if (!has_lr) {
+		rule->caller.unsure = true;
+		return;
+	}
+	lr &= ~THUMB_BIT;
+	if (reached_without_frame(m, cursor, lr)) {
+		rule_at_entry(rule, UNSPOOL_SOURCE_CODE);
+	} else if (is_saved ||
+		   (arch_follows_call(cursor->space, lr) && has_same_frame(m, cursor, lr))) {
+		/* The frame was whole at the prologue's end, or at this function's last call. */
+		rule->caller.unsure = false;
+	} else if (is_return_address(cursor, REG_LR)) {
+		rule->caller.unsure = true;
+	}
 }
 
 /* With no path to a return or a call, the frame is either whole or was never built. */
 static bool rule_at_dead_end(struct model *m, enum unspool_source source, struct rule *rule)
 {
-	const struct unspool_cursor *cursor = m->cursor;
-	unspool_addr lr, saved;
+	unspool_addr entry;
 	bool unsure;
 
 	if (!leave_by_table(m, false, rule))
 		return false;
+	entry = function_of(rule).start;
 	unsure = rule->caller.unsure;
 	if (!rule_from_model(m, source, rule))
 		return false;
-	if (rule->cfa_offset && gate_column(cursor, &cursor->regs, REG_LR, &lr)) {
-		if (m->origin[REG_LR] > ORIGIN_UNKNOWN &&
-		    gate_word(cursor, m->origin[REG_LR], &saved) && saved == lr)
-			return true;
-		lr &= ~THUMB_BIT;
-		if (reached_without_frame(m, cursor, lr)) {
-			rule_at_entry(rule, UNSPOOL_SOURCE_CODE);
-			return true;
-		}
-		if (follows_own_call(m, cursor))
-			return true;
-		/* Without the entry to start from, a frameless path may have been missed. */
-		unsure |= !m->function.end && is_return_address(cursor, REG_LR);
-	}
 	rule->caller.unsure = unsure;
+	if (rule->cfa_offset)
+		weigh_frame(m, entry, rule);
 	return true;
 }
 
@@ -249,11 +291,10 @@ INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *r
 {
 	struct model m;
 
-	m.function.start = m.function.end = 0;
 	if (left_thumb_state(cursor))
 		return false;
 	if (cursor->regs.interrupted &&
-	    read_ahead(&m, cursor, UNSPOOL_SOURCE_CODE, rule) == PATH_RETURNS) {
+	    read_ahead(&m, cursor, UNSPOOL_SOURCE_CODE, 0, rule) == PATH_RETURNS) {
 		/* With no table to say so, these bytes may not be code at all. */
 		rule->caller.unsure = !is_return_address(cursor, m.origin[REG_LR]);
 		return true;
@@ -264,33 +305,61 @@ INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *r
 	return true;
 }
 
+static stop_t table_rule(const struct unspool_cursor *cursor, unspool_addr pc, struct rule *rule)
+{
+	return source_rule(cursor->space, cursor->module, pc, true, rule);
+}
+
+/*
+ * For a table with no bounds: where its frame of @size stops. A packed table has none at the start
+ * of the next function, and .ARM.exidx has that function's own. Uses @rule for scratch.
+ */
+static unspool_addr find_end(const struct unspool_cursor *cursor, unspool_addr size,
+			     struct rule *rule)
+{
+	unspool_addr pc = cursor->regs.value[COLUMN_PC];
+
+	for (unsigned offset = 2; offset <= END_SEARCH_SIZE; offset += 2)
+		if (table_rule(cursor, pc + offset, rule) || !rule->cfa_offset ||
+		    (rule->source == UNSPOOL_SOURCE_EXIDX && rule->cfa_offset != size))
+			return pc + offset;
+	return 0;
+}
+
+/* Is LR left over from a call that this function made? Then it is no way out. */
+static bool has_stale_link(struct model *m, const struct unspool_cursor *cursor)
+{
+	unspool_addr lr;
+
+	if (!gate_column(cursor, &cursor->regs, REG_LR, &lr))
+		return false;
+	lr &= ~THUMB_BIT;
+	return arch_follows_call(cursor->space, lr) && has_same_frame(m, cursor, lr) &&
+	       !reached_without_frame(m, cursor, lr);
+}
+
 INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	enum unspool_source source = (enum unspool_source)rule->source;
-	bool saves_lr = has_column(&rule->caller, rule->return_column);
+	unspool_addr end = function_of(rule).end, size = rule->cfa_offset;
+	bool saves_lr = has_column(&rule->caller, REG_LR);
 	enum outcome outcome;
 	struct model m;
 
 	if (!is_plain_rule(rule) || (has_column(&rule->caller, COLUMN_SP) && !rule->caller.unsure))
 		return;
-	m.function.start = m.function.end = 0;
-#if UNSPOOL_ARCH_FUNCTION_RANGE
-	m.function.start = rule->function.start;
-	m.function.end = rule->function.end;
-#endif
-	outcome = read_ahead(&m, cursor, source, rule);
-
-	/* A return through an LR that this function's own call has set is some other function's. */
-	if (outcome == PATH_RETURNS && saves_lr && !has_column(&rule->caller, REG_LR) &&
-	    follows_own_call(&m, cursor)) {
-		source_rule(cursor->space, cursor->module, cursor->regs.value[COLUMN_PC], true,
-			    rule);
-		return;
-	}
+	outcome = read_ahead(&m, cursor, source, end, rule);
+	/* A path that leaves the table's frame standing may have run off after unreachable code. */
+	if (outcome == PATH_RETURNS && !end && rule->cfa_offset < size &&
+	    m.origin[REG_LR] == REG_LR)
+		outcome = read_ahead(&m, cursor, source, find_end(cursor, size, rule), rule);
+	if (outcome == PATH_RETURNS && saves_lr && m.origin[REG_LR] == REG_LR &&
+	    rule->cfa_offset < size && has_stale_link(&m, cursor))
+		outcome = PATH_LOST;
 	if (outcome == PATH_RETURNS || (outcome == PATH_ENDS && rule_at_dead_end(&m, source, rule)))
 		return;
 	/* The search has used the rule for scratch. */
-	source_rule(cursor->space, cursor->module, cursor->regs.value[COLUMN_PC], true, rule);
+	table_rule(cursor, cursor->regs.value[COLUMN_PC], rule);
 	/* With no frame, it does not matter whether a jump is a tail call. */
 	rule->caller.unsure |=
 		rule->cfa_offset || rule->caller.held || m.value[REG_SP] != m.first_sp;

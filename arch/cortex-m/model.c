@@ -14,6 +14,7 @@ INTERNAL void model_start(struct model *m, const struct unspool_cursor *cursor, 
 	m->cursor = cursor;
 	m->next = cursor->regs.value[COLUMN_PC];
 	m->first_sp = cursor->regs.value[COLUMN_SP];
+	m->end = 0;
 	m->known = 0;
 	m->store_count = 0;
 	m->popped_lr = false;

@@ -29,8 +29,7 @@ struct model {
 	const struct unspool_cursor *cursor;
 	unspool_addr at, next; /* this instruction, and the one to run after it */
 	unspool_addr first_sp;
-	struct unspool_range function; /* the interrupted one; empty if its table does not say */
-	bool jumped;		       /* this instruction has */
+	unspool_addr end; /* of the function, where unreachable code may run off; or 0 */
 	unspool_addr value[16], origin[16];
 	uint32_t known; /* the registers that have a value */
 	uint32_t random;

@@ -19,7 +19,8 @@ static unsigned fetch_near(const struct model *m, int offset)
 static enum outcome jump(struct model *m, unspool_addr target)
 {
 	m->next = target & ~THUMB_BIT;
-	m->jumped = true;
+	if (m->next == m->end) /* a tail call to the next function */
+		m->end = 0;
 	model_shuffle_flags(m);
 	return PATH_GOES_ON;
 }
@@ -313,7 +314,6 @@ INTERNAL enum outcome thumb_step(struct model *m)
 	bool wide;
 
 	m->at = m->next;
-	m->jumped = false;
 	first = fetch_near(m, 0);
 	wide = first >= T_FIRST_WIDE;
 	m->next += wide ? 4 : 2;

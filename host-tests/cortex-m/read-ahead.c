@@ -6,12 +6,32 @@
 #define FLAG_ZERO 0x40000000
 #define IT_EQ	  0x00000800 /* at the last instruction of a block */
 
+/* The CFI that clang gives "push {r4, lr}", which is all that it gives a function. */
+#define BEGIN	 ".cfi_startproc;"
+#define PROLOGUE "push {r4, lr}; .cfi_def_cfa_offset 8; .cfi_offset lr, -4; .cfi_offset r4, -8;"
+#define END	 ".cfi_endproc;"
+
+static void load_debug_frame(const char *file)
+{
+	static char *table;
+	g_autofree char *path = g_strconcat(file, ".cfi", NULL);
+	size_t size;
+
+	command_output("f=%s; arm-none-eabi-ld -e 0 -Ttext=%#x $f.o -o $f.out && "
+		       "arm-none-eabi-objcopy --dump-section .debug_frame=$f.cfi $f.out",
+		       file, (unsigned)CODE(0));
+	g_free(table);
+	assert_true(g_file_get_contents(path, &table, &size, NULL));
+	t.module.debug_frame = target_bytes(table, size, 0);
+}
+
 /* Assembles @text at the start of the code, and interrupts it at "here". */
 static void interrupt_in(const char *text, uint32_t xpsr)
 {
 	static const char file[] = "build/tests/cortex-m/snippet";
 	char *source =
-		g_strdup_printf(".syntax unified; .thumb; start: %s; .ltorg\n"
+		g_strdup_printf(".syntax unified; .thumb; .cfi_sections .debug_frame\n"
+				"start: %s; .ltorg\n"
 				".org 0xff0; .word here - start; .org 0x1000; bl start; bl start\n",
 				text);
 	uint32_t here;
@@ -24,6 +44,8 @@ static void interrupt_in(const char *text, uint32_t xpsr)
 		       file);
 	assert_true(g_file_get_contents(file, &code, &size, NULL));
 	target_write(&t, CODE(0), code, size);
+	if (strstr(text, ".cfi_startproc"))
+		load_debug_frame(file);
 	memcpy(&here, code + 0xff0, sizeof(here));
 	g_free(source);
 	g_free(code);
@@ -172,6 +194,40 @@ TEST(a_trap_may_come_before_the_prologue)
 	assert_caller(0);
 }
 
+TEST(a_function_that_was_called_by_pointer_may_stop_before_its_prologue)
+{
+	static const char *const stops[] = { "udf #0", "b here" };
+
+	set_lr(RETURN(0x22));
+	target_poke(&t, STACK, 44, RETURN(CALLER));
+	for (size_t i = 0; i < ARRAY_SIZE(stops); i++) {
+		g_autofree char *text = g_strconcat(
+			BEGIN "cbz r0, here;" PROLOGUE "bl start; pop {r4, pc}; here:", stops[i],
+			";" END ".org 0x1e;" BEGIN PROLOGUE "blx r3; pop {r4, pc};" END, NULL);
+
+		interrupt_in(text, 0);
+		assert_trace(&t, UNSPOOL_STOP_COMPLETE, CODE(10), CODE(0x22), CODE(CALLER));
+		assert_true(t.frames[1].sure);
+	}
+}
+
+TEST(a_trap_that_no_path_is_known_to_reach_is_a_guess)
+{
+	set_lr(RETURN(OUTER));
+	target_poke(&t, STACK, 44, RETURN(CALLER));
+	interrupt_in(BEGIN "cbz r0, 1f;" PROLOGUE "pop {r4, pc}; 1: mov pc, r1; here: udf #0;" END,
+		     0);
+	assert_no_sure_caller();
+}
+
+TEST(a_recursive_function_may_trap_before_its_prologue)
+{
+	set_lr(RETURN(8));
+	target_poke(&t, STACK, 44, RETURN(8), 44, RETURN(CALLER));
+	interrupt_in(BEGIN "cbz r0, here;" PROLOGUE "bl start; pop {r4, pc}; here: udf #0;" END, 0);
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, CODE(10), CODE(8), CODE(8), CODE(CALLER));
+}
+
 TEST(a_trap_after_a_call_has_the_frame_of_that_call)
 {
 	add_entry(CODE(0), FRAME_OF_R4_LR);
@@ -183,23 +239,44 @@ TEST(a_trap_after_a_call_has_the_frame_of_that_call)
 
 TEST(a_path_does_not_run_on_into_the_next_function)
 {
-	cfi_cie(&t.debug_frame);
-	cfi_fde(&t.debug_frame, CODE(0), 8);
-	cfi_emit(&t.debug_frame,
-		 "def_cfa r13 0; advance_loc 2; def_cfa r13 8; offset_extended_sf r14 1");
-	cfi_fde(&t.debug_frame, CODE(0x20), 10);
-	cfi_emit(&t.debug_frame,
-		 "def_cfa r13 0; advance_loc 4; def_cfa r13 8; offset_extended_sf r14 1");
-	set_lr(RETURN(OUTER));
-	target_poke(&t, STACK, 44, RETURN(CALLER));
-	interrupt_in("push {r4, lr}; bl start; here: str r0, [r1]; bx lr", 0);
-	assert_caller(8);
+	static const unspool_addr links[] = { RETURN(6), RETURN(CALLER), RETURN(OUTER) };
 
-	/* Its bounds also show a trap to be frameless, however the function was called. */
+	target_poke(&t, STACK, 44, RETURN(CALLER));
+	for (size_t i = 0; i < ARRAY_SIZE(links); i++) {
+		set_lr(links[i]);
+		interrupt_in(BEGIN PROLOGUE "blx r1; blx r1; here: str r0, [r0];" END BEGIN
+					    "bx lr;" END,
+			     0);
+		assert_caller(8);
+	}
+}
+
+TEST(the_next_entry_of_exidx_ends_a_function)
+{
+	add_entry(CODE(0), FRAME_OF_R4_LR);
+	add_entry(CODE(8), NO_FRAME);
+	set_lr(RETURN(4));
+	target_poke(&t, STACK, 44, RETURN(CALLER));
+	interrupt_in("push {r4, lr}; blx r1; nop; here: str r0, [r0]; bx lr", 0);
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, CODE(6), CODE(CALLER));
+	assert_int_equal(t.frames[1].sp, STACK + 8);
+}
+
+TEST(a_stale_link_shows_that_a_path_has_run_off)
+{
+	add_entry(CODE(0), FRAME_OF_R4_LR);
+	set_lr(RETURN(4));
+	target_poke(&t, STACK, 44, RETURN(CALLER));
+	interrupt_in("push {r4, lr}; blx r1; here: str r0, [r0]; push {r4, lr}; pop {r4, pc}", 0);
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, CODE(4), CODE(CALLER));
+	assert_false(t.frames[1].sure);
+}
+
+TEST(a_tail_call_may_go_to_the_next_function)
+{
 	set_lr(RETURN(CALLER));
 	target_poke(&t, STACK, 44, RETURN(OUTER));
-	interrupt_in(".org 0x20; cbz r0, here; push {r4, lr}; blx r1; pop {r4, pc}; here: udf #0",
-		     0);
+	interrupt_in(BEGIN PROLOGUE "pop {r4, lr}; here: b.w 1f;" END "1: bx lr", 0);
 	assert_caller(0);
 }
 
