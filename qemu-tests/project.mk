@@ -13,7 +13,8 @@
 # An image's name is words joined by hyphens, such as clang-Os-lto-packed: a compiler, an
 # optimisation level, any others, then a kind of table. A word adds NAME.WORD.cflags, .ldflags,
 # .libs and .qemu, or with .library_cflags gets a library of its own. NAME.WORD.min_sure overrides the
-# board's, and NAME.IMAGE.min_sure both. The tables are: direct, asis (packed) and packed (repaired).
+# board's, and NAME.IMAGE.min_sure both. The tables are: direct, asis (packed), packed (repaired)
+# and mapped (packed with --fast).
 # Rules of a board's own go in boards/NAME/tests.mk.
 
 include $(sort $(wildcard qemu-tests/boards/*/board.mk))
@@ -45,7 +46,8 @@ qemu_lto = $(if $(call qemu_has,lto,$1),$(if $(filter qemu-tests/runtime/%,$2),,
 # The kinds of table. runtime/packed/ hides the direct ones, so that nothing falls back on them.
 qemu_pack.asis := --as-is
 qemu_pack.packed :=
-qemu_is_packed = $(call qemu_has,asis packed,$1)
+qemu_pack.mapped := --fast
+qemu_is_packed = $(call qemu_has,asis packed mapped,$1)
 QEMU_TABLE_SIZE := 40960
 
 qemu_ldflags = $(call qemu_option,$1,$2,ldflags) \

@@ -14,6 +14,16 @@ test-mps2-an386-libgcc: $(exidx_image)/libgcc.elf $(exidx_image)/kernel.elf
 	$(Q)readelf -u $< | grep -A1 '<large_frame>' | grep -q 'index: 1'
 	$(Q)! llvm-nm$(LLVM) $(exidx_image)/kernel.elf | grep _Unwind_
 
+# The same program counts instructions for the other set-ups.
+mps2-an386.fast.library_cflags := -DCONFIG_UNSPOOL_FAST=1
+counted_images := gcc-O2-exidx-packed gcc-O2-exidx-fast-packed gcc-O2-exidx-fast-mapped
+$(foreach i,$(counted_images),$(eval $(call qemu_program,mps2-an386,$i,libgcc,$(libgcc_test))))
+
+.PHONY: bench-cortex-m
+bench-cortex-m: $(exidx_image)/libgcc.elf $(counted_images:%=build/mps2-an386/%/libgcc.elf) ## count instructions a frame on a Cortex-M4, beside libgcc
+	$(Q)for elf in $^; do printf '%s: ' $$elf && \
+		qemu-tests/run $$elf $(mps2-an386.qemu) | grep '^same frames' || exit; done
+
 # With every option on, the fault entry's own stack still has this much room for the user's hooks.
 HOOK_STACK := 384
 fault_stack := build/microbit/fault-stack
