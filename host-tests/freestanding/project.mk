@@ -30,7 +30,7 @@ $(foreach b,$(BOARDS) rv32i,$(foreach c,$(COMPILERS),$(foreach o,O0 O1 O2 O3 Os,
 	$(eval $(call freestanding,$b,$c,$o)))))
 
 # $(call check_options,off or alone,BOARD,COMPILER)
-check_options = LLVM=$(LLVM) host-tests/freestanding/options $1 build/options/$1-$2-$3 $($2.arch) \
+check_options = LLVM=$(LLVM) host-tests/freestanding/options $1 build/option-builds/$1-$2-$3 $($2.arch) \
 	$($2.$3) $(call library_flags,$2,$($2.$3)) -g0
 
 HOST_TESTS += test-freestanding test-options

@@ -8,7 +8,7 @@
 #define UNSPOOL_TEXT(...) #__VA_ARGS__
 
 /* clang-format off */
-/* A global function with a size and an FDE. */
+/* A global function with a size and an FDE. NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define UNSPOOL_FUNCTION(name) .globl name; .type name, STT_FUNC; name: .cfi_startproc
 #define UNSPOOL_END(name)      .cfi_endproc; .size name, . - name
 /* clang-format on */
