@@ -135,6 +135,13 @@ static bool load_context(const struct unspool_space *space, unspool_addr sp,
 	       (xpsr & (RTOS_XPSR_THUMB | RTOS_XPSR_EXCEPTION)) == RTOS_XPSR_THUMB;
 }
 
+/* Nothing tells PendSV from an interrupt that has saved no context. A record has PSP anyway. */
+static bool is_in_handler(unspool_addr task_sp)
+{
+	(void)task_sp;
+	return false;
+}
+
 static bool can_be_preempted(void)
 {
 	uint32_t ipsr, primask, basepri = 0;

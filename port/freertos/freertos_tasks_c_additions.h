@@ -56,6 +56,7 @@ static size_t index_of(StackType_t word, const StackType_t *words, size_t count)
  *	find_calls()		the part of one that makes those calls
  *	learn_layout()		from the context of a new task
  *	load_context()		false if it cannot be read, or is no context
+ *	is_in_handler()		the report comes from code that one of those handlers called
  *	can_be_preempted()
  */
 #ifdef __riscv

@@ -12,6 +12,9 @@ struct unspool_stub unspool_freertos_stubs[UNSPOOL_FREERTOS_STUBS];
 
 static const char stack_overflow[] = "stack overflow";
 
+/* The report's first trace has reached the running task from one of the port's handlers. */
+static bool has_crossed;
+
 /* A string that is being made in a buffer. What does not fit is dropped. */
 struct line {
 	struct unspool_writer writer;
@@ -99,6 +102,16 @@ static bool describe_missing(const struct unspool_writer *out, const struct task
 	return true;
 }
 
+/* A watchdog is about the running task, so a trace that ends in the interrupt must not lose it. */
+static bool is_running_task_unseen(const struct task_search *search)
+{
+	unspool_addr sp;
+
+	return !has_crossed && search->running && has_started(search->space) &&
+	       read_word(search->space, RTOS_TCB_FIELD(search->running, pxTopOfStack), &sp) &&
+	       is_in_handler(sp);
+}
+
 bool unspool_freertos_task(const struct unspool_space *space, size_t n, struct unspool_task *task)
 {
 	static char name[configMAX_TASK_NAME_LEN + 48];
@@ -109,6 +122,16 @@ bool unspool_freertos_task(const struct unspool_space *space, size_t n, struct u
 	task->name = name;
 	search.space = space;
 	search.running = running_task(space);
+	if (is_running_task_unseen(&search) && !n--) {
+		search.tcb = search.running;
+		search.ready = true;
+		describe_task(out, &search, &task->regs);
+#ifdef RTOS_HANDLER_IS_A_GUESS
+		task->regs.unsure = true;
+#endif
+		return true;
+	}
+
 	search.wanted = n;
 	search.passed = 0;
 	if (!has_started(space) || !search_tasks(&search))
@@ -122,8 +145,9 @@ static bool cross_handler(void *context, const struct unspool_cursor *cursor,
 			  struct unspool_regs *caller)
 {
 	(void)context;
-	return !cursor->regs.interrupted &&
-	       load_task(cursor->space, running_task(cursor->space), caller);
+	has_crossed = !cursor->regs.interrupted &&
+		      load_task(cursor->space, running_task(cursor->space), caller);
+	return has_crossed;
 }
 
 static void declare_handlers(const struct unspool_space *space)
@@ -148,6 +172,7 @@ const char *unspool_freertos_title(const struct unspool_space *space, const char
 
 	/* The stubs hold pointers to code, in RAM that the crash may have damaged. */
 	declare_handlers(space);
+	has_crossed = message == stack_overflow;
 
 	if (!has_started(space))
 		return message;

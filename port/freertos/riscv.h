@@ -37,7 +37,7 @@ __attribute__((__used__)) StackType_t unspool_freertos_first_task;
 void unspool_freertos_first_entry(void);
 
 /* clang-format off */
-#define RTOS_PANIC_STACK_TOP unspool_freertos_stack + (UNSPOOL_FREERTOS_STACK_SIZE) / 16 * 16
+#define RTOS_PANIC_STACK_TOP (unspool_freertos_stack + (UNSPOOL_FREERTOS_STACK_SIZE) / 16 * 16)
 #define RTOS_EXPANDED(macro) UNSPOOL_TEXT(macro)
 #define RTOS_STORE(reg, offset) UNSPOOL_ASM(UNSPOOL_STORE_WORD reg, offset(sp))
 
@@ -80,6 +80,7 @@ __asm__(".pushsection .text.unspool_freertos, \"ax\", @progbits\n"
 
 	UNSPOOL_ASM(UNSPOOL_FUNCTION(unspool_freertos_panic); UNSPOOL_CFI_OUTERMOST)
 	"	csrci	mstatus, " UNSPOOL_ASM(RTOS_STATUS_MIE)
+	"	csrw	mscratch, sp\n"
 	"	mv	a2, sp\n"
 	"	la	sp, " UNSPOOL_ASM(RTOS_PANIC_STACK_TOP - UNSPOOL_TRAP_X(4))
 	RTOS_STORE(a0, UNSPOOL_TRAP_X(0)) RTOS_STORE(a1, UNSPOOL_TRAP_X(1))
@@ -234,6 +235,29 @@ static bool load_context(const struct unspool_space *space, unspool_addr sp,
 		reg = reg == UNSPOOL_REG_RA ? UNSPOOL_REG_T0 : reg + 1;
 	}
 	return true;
+}
+
+/* Where the port takes its interrupt stack from the linker script, only the top is known. */
+#ifdef configISR_STACK_SIZE_WORDS
+#define RTOS_ISR_STACK_SIZE (((configISR_STACK_SIZE_WORDS) & ~15U) * sizeof(StackType_t))
+#else
+#define RTOS_HANDLER_IS_A_GUESS
+#endif
+
+extern const StackType_t xISRStackTop;
+
+/* Both entries to the panic stack leave the SP that they found in mscratch. */
+static bool is_in_handler(unspool_addr task_sp)
+{
+	unspool_addr sp = (unspool_addr)&task_sp;
+
+	if (sp - (unspool_addr)unspool_freertos_stack < sizeof(unspool_freertos_stack))
+		__asm__ __volatile__("csrr %0, mscratch" : "=r"(sp));
+#ifdef RTOS_ISR_STACK_SIZE
+	return xISRStackTop - sp <= RTOS_ISR_STACK_SIZE;
+#else
+	return xISRStackTop - sp < (sp > task_sp ? sp - task_sp : task_sp - sp);
+#endif
 }
 
 static bool can_be_preempted(void)

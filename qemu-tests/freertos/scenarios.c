@@ -146,6 +146,29 @@ MISHAP(fault_in_an_interrupt)
 	interrupt(crash_by_store);
 }
 
+#ifdef __riscv
+static void expect_interrupted_task(void)
+{
+	struct truth *truth = current_truth[0];
+
+	while (!truth->entry[--truth->depth].interrupted_pc)
+		continue;
+	expect_trace(truth, NULL);
+	kernel_next();
+}
+
+MISHAP(trace_that_ends_in_an_interrupt_loses_no_task)
+{
+	TRUTH;
+
+	say("@loose\n");
+	expect_text("TASK: boss");
+	kernel_port.space.stub_count = 0;
+	kernel_port.halt = expect_interrupted_task;
+	interrupt(crash_by_store);
+}
+#endif
+
 MISHAP(fault_in_the_switch)
 {
 	TRUTH;

@@ -14,6 +14,8 @@
 #endif
 #define SLOT_X(n) (SLOT_RA + (n) - 4)
 
+#define configISR_STACK_SIZE_WORDS 1024
+
 #ifndef __ASSEMBLER__
 uintptr_t *pxPortInitialiseStack(uintptr_t *top, void (*entry)(void *), void *argument);
 #define NEW_CONTEXT(limit, ...) pxPortInitialiseStack(__VA_ARGS__)

@@ -5,7 +5,7 @@
 #include "context.h"
 
 #define AT(slot)       UNSPOOL_TRAP_X(slot)(sp)
-#define ISR_STACK_SIZE 0x2000
+#define ISR_STACK_SIZE UNSPOOL_TRAP_X(configISR_STACK_SIZE_WORDS)
 #define STATUS_MIE     0x8
 
 .macro each_register instruction
@@ -51,6 +51,12 @@ enter_first_task:
 	load_task 0
 	csrsi	mstatus, STATUS_MIE
 	ret
+
+	.section .rodata
+	.balign	8
+	.globl	xISRStackTop
+xISRStackTop:
+	.dc.a	isr_stack + ISR_STACK_SIZE
 
 	.bss
 	.balign	16
