@@ -171,6 +171,10 @@ void call(struct trace *trace, const struct block *block, const struct insn *ins
 	if (callee && callee->manner == MANNER_FRAGMENT &&
 	    run_fragment(trace, block, insn, address, state))
 		return;
+	if (callee && callee->moves_sp) {
+		lose_sight(trace);
+		return;
+	}
 	trace->outcome.rethrows |= callee && callee->rethrows;
 	if (callee ? !callee->may_return || callee->rethrows
 		   : to.kind == VALUE_IMPORT && to.origin == IMPORT_NORETURN)

@@ -170,6 +170,7 @@ static void observe(struct trace *trace, const struct insn *insn, const struct s
 	struct outcome *outcome = &trace->outcome;
 	const struct value *sp = &state->regs[program->sp];
 
+	outcome->like_a_trap |= insn->reads_cause;
 	outcome->unbalanced |= is_by_cfa(program, sp) && sp->offset > 0;
 	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++) {
 		const struct value *value = &state->regs[op->reg];
@@ -178,7 +179,7 @@ static void observe(struct trace *trace, const struct insn *insn, const struct s
 					op->kind != OP_LOAD &&
 					insn->ops[insn->op_count - 1].reg == program->sp;
 		if (op->kind == OP_STORE && value->kind == VALUE_ENTRY && !value->offset)
-			outcome->saves_temporaries |=
+			outcome->like_a_trap |=
 				(program->isa->temporaries & BIT(value->origin)) != 0;
 	}
 }

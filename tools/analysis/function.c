@@ -117,7 +117,7 @@ static enum proof proof_of(const struct trace *trace)
 		       &state))
 		return PROOF_DECLARED;
 	if (function->manner == MANNER_ORDINARY && function->typed && outcome->has_prologue &&
-	    !outcome->saves_temporaries && function->start != trace->program->image->entry)
+	    !outcome->like_a_trap && function->start != trace->program->image->entry)
 		return PROOF_DECLARED;
 	return PROOF_NONE;
 }
@@ -129,6 +129,7 @@ static void summarise(const struct trace *trace)
 	bool sensible = function->manner != MANNER_STRANGE;
 
 	function->may_return = outcome->may_return || !sensible;
+	function->moves_sp = outcome->moves_sp;
 	function->returns = outcome->returns && sensible;
 	function->keeps = sensible && outcome->returns ? outcome->keeps : 0;
 	if (sensible)

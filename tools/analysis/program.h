@@ -35,7 +35,7 @@ struct function {
 
 	enum proof proof;
 	enum manner manner;
-	bool may_return, returns;
+	bool may_return, returns, moves_sp;
 	uint64_t keeps;	    /* registers that every return leaves as they were */
 	uint64_t untouched; /* those that it never changes */
 	uint64_t needed;    /* those in which a caller keeps something, against the ABI */

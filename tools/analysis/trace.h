@@ -40,15 +40,16 @@ struct outcome {
 	bool opaque;	 /* a path goes where it cannot be followed */
 	bool switches;	 /* it leaves on a stack that is not its own */
 	bool unbalanced; /* it pops its caller's stack, or returns with its own still there */
+	bool moves_sp;	 /* it does return, but with another SP */
 	bool conflict;	 /* two paths meet with different frames */
 	bool variable;	 /* they meet with different SPs, but the same frame pointer */
 	bool branches;	 /* the code is not straight */
 	bool calls;
 	bool restores_sp;  /* from the frame pointer */
 	bool has_prologue; /* by a call, it has saved what only a callee would */
-	bool saves_temporaries;
-	bool rethrows;	  /* it calls _Unwind_Resume */
-	bool leaves_trap; /* with SP at @trap_sp from the CFA */
+	bool like_a_trap;  /* it saves scratch registers, or asks why it was entered */
+	bool rethrows;	   /* it calls _Unwind_Resume */
+	bool leaves_trap;  /* with SP at @trap_sp from the CFA */
 	int64_t trap_sp;
 	uint64_t keeps;	    /* registers that are unchanged at every exit */
 	uint64_t last_exit; /* the jump that left it by a way other than a balanced return */
@@ -110,6 +111,9 @@ bool set_has(GHashTable *set, uint64_t address);
 /* Follows the instruction that ends a block, which @state has executed. */
 void transfer(struct trace *trace, const struct block *block, const struct insn *insn,
 	      struct state *state);
+
+/* A path goes where it cannot be followed. */
+void lose_sight(struct trace *trace);
 
 /* Control runs on to @address, which may lie past the end of the function. */
 void fall_through(struct trace *trace, const struct block *block, uint64_t address,

@@ -26,7 +26,7 @@ static bool is_as_on_entry(const struct trace *trace, const struct state *state)
 	return slot && is_entry_value(&slot->value, trace->return_column);
 }
 
-static void lose_sight(struct trace *trace)
+void lose_sight(struct trace *trace)
 {
 	trace->outcome.opaque = trace->outcome.may_return = true;
 	trace->outcome.keeps &= trace->program->preserved;
@@ -172,8 +172,7 @@ static void jump_to_unknown(struct trace *trace, const struct value *to, const s
 		vanish(trace, state);
 	} else if (!import || to->origin == IMPORT_RETURNS) {
 		/* Having called, it had a frame, and has taken that down as a callee would. */
-		leave(trace, state, import || (outcome->calls && !outcome->saves_temporaries),
-		      preserved);
+		leave(trace, state, import || (outcome->calls && !outcome->like_a_trap), preserved);
 	}
 }
 
@@ -193,6 +192,7 @@ void jump(struct trace *trace, const struct block *block, const struct value *to
 		vanish(trace, state);
 	} else if (sp->offset || trace->trap) {
 		trace->outcome.unbalanced = trace->outcome.may_return = true;
+		trace->outcome.moves_sp = true;
 		trace->outcome.last_exit = insn->address;
 	} else {
 		leave(trace, state, true, UINT64_MAX);

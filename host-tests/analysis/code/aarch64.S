@@ -192,6 +192,12 @@ FUNCTION(unproven_trap_entry)
 	eret
 END(unproven_trap_entry)
 
+FUNCTION(unproven_fatal_trap_entry)
+	enter
+	mrs	x0, esr_el2
+	bl	halt
+END(unproven_fatal_trap_entry)
+
 CFI(wrong_epilogue)
 	enter
 	.cfi_def_cfa_offset 16

@@ -220,6 +220,12 @@ FUNCTION(unproven_fatal_trap_entry)
 	call	halt
 END(unproven_fatal_trap_entry)
 
+FUNCTION(unproven_trap_entry_that_saves_little)
+	enter
+	csrr	a0, mcause
+	call	halt
+END(unproven_trap_entry_that_saves_little)
+
 CFI(wrong_epilogue)
 	addi	sp, sp, -16
 	.cfi_def_cfa_offset 16

@@ -225,6 +225,24 @@ FUNCTION(unproven_without_a_caller)
 	call	halt
 END(unproven_without_a_caller)
 
+FUNCTION(pushes_for_its_caller)
+	pop	%rax
+	push	%rdi
+	test	%edi, %edi
+	jz	1f
+	inc	%edi
+1:	jmp	*%rax
+END(pushes_for_its_caller)
+
+FUNCTION(has_its_sp_moved)
+	test	%esi, %esi
+	jz	1f
+	call	pushes_for_its_caller
+unproven_after_a_callee_moves_sp:
+	call	halt
+1:	ret
+END(has_its_sp_moved)
+
 CFI(wrong_epilogue)
 	pushf
 false_cfa:

@@ -186,7 +186,9 @@ static void branch_register(uint32_t word, struct insn *insn)
 static void privileged(uint32_t word, struct insn *insn)
 {
 	static const uint32_t nop = 0xd503201f, select_sp = 0xd50040bf, select_sp_mask = 0xfffff0ff;
+	static const uint32_t read_elr = 0xd5384020, read_esr = 0xd5385200, any_level = 0xfff8ffe0;
 
+	insn->reads_cause = (word & any_level) == read_elr || (word & any_level) == read_esr;
 	if (word == nop)
 		insn->pads = true;
 	else if ((word & select_sp_mask) == select_sp)

@@ -73,6 +73,7 @@ struct insn {
 	uint8_t then_count, then_mask; /* IT: bit n is set if instruction n is a "then" */
 	bool predicated;	       /* given to the decoder: it lies in an IT block */
 	bool pads;		       /* it is one that compilers and linkers fill gaps with */
+	bool reads_cause;	       /* of a trap, or its PC, from a system register */
 	bool sets_flags;
 	uint8_t op_count;
 	struct op ops[MAX_OPS];

@@ -98,8 +98,16 @@ static void privileged(uint32_t word, struct insn *insn)
 		SRET = 0x10200073,
 		MRET = 0x30200073
 	};
+	enum {
+		SEPC = 0x141,
+		SCAUSE,
+		MEPC = 0x341,
+		MCAUSE
+	};
 	static const uint32_t unimp = 0xc0001073;
+	unsigned csr = word >> 20;
 
+	insn->reads_cause = csr == SEPC || csr == SCAUSE || csr == MEPC || csr == MCAUSE;
 	if (word == ECALL || word == EBREAK)
 		call_environment(insn);
 	else if (word == SRET || word == MRET)
