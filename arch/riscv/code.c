@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Rules from RISC-V instructions, for what tables leave out or get wrong. */
+#include "../../core/source/source.h"
 #include "../../core/walk/step.h"
 #include "code.h"
 
 /* Enough for the longest __riscv_save routine and a large frame after it. */
 #define PROLOGUE_STEPS 28
+
+#define END_SEARCH_SIZE 512
 
 #define MAX_VARIADIC_GAP (8 * WORD_SIZE) /* a0 to a7 */
 
@@ -202,6 +205,39 @@ static bool is_compiled(const struct rule *rule)
 }
 
 /*
+ * For a table with no bounds: where its frame stops, as it does at the start of the next function.
+ * Uses @rule for scratch, and puts it back.
+ */
+static unspool_addr find_end(const struct unspool_cursor *cursor, struct rule *rule)
+{
+	unspool_addr pc = cursor_pc(cursor), offset = 2;
+
+	while (offset <= END_SEARCH_SIZE &&
+	       !source_rule(cursor->space, cursor->module, pc + offset, true, rule) &&
+	       (rule->cfa_column != COLUMN_SP || rule->cfa_offset))
+		offset += 2;
+	source_rule(cursor->space, cursor->module, pc, true, rule);
+	return offset <= END_SEARCH_SIZE ? pc + offset : 0;
+}
+
+/* Is ra left over from this function's call to another? Then it is no way out. */
+static bool has_stale_link(struct rv_path *path, const struct unspool_cursor *cursor,
+			   const struct unspool_range *function)
+{
+	unspool_addr ra;
+
+	return gate_column(cursor, &cursor->regs, COLUMN_RETURN, &ra) &&
+	       range_holds(function, ra - 1) && start_at_call(path, cursor, ra, UNSPOOL_REG_RA) &&
+	       path->pc != function->start;
+}
+
+/* A path that leaves without freeing any stack may have run off after unreachable code. */
+static bool may_have_run_off(const struct rv_path *path, enum rv_end end, unspool_addr cfa)
+{
+	return end == RV_FRAMELESS && path->highest_sp == path->start_sp && cfa != path->start_sp;
+}
+
+/*
  * clang 19 describes a prologue and nothing else, so its frame seems to last through each
  * epilogue, and through blocks that run before the prologue but lie after it. With -msave-restore
  * gcc and libgcc are wrong around the helpers too.
@@ -211,6 +247,8 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 	bool frameless = rule->cfa_column == COLUMN_SP && !rule->cfa_offset;
 	struct rv_path path;
 	unspool_addr cfa = 0;
+	enum rv_end end;
+	bool is_stale;
 
 	if (!is_compiled(rule) || millicode_rule(&path, cursor, frameless, rule))
 		return;
@@ -221,9 +259,16 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 	gate_column(cursor, &cursor->regs, rule->cfa_column, &cfa);
 	cfa += rule->cfa_offset;
 
-	switch (rv_path_find(&path, cursor, rule->function.end, false)) {
+	is_stale = has_stale_link(&path, cursor, &rule->function);
+	end = rv_path_find(&path, cursor, rule->function.end, false);
+	if (!rule->function.end && may_have_run_off(&path, end, cfa))
+		end = rv_path_find(&path, cursor, find_end(cursor, rule), false);
+
+	switch (end) {
 	case RV_FRAMELESS:
-		if (cfa != path.highest_sp) {
+		if (is_stale && may_have_run_off(&path, end, cfa)) {
+			rule->caller.unsure = true;
+		} else if (cfa != path.highest_sp) {
 			path_rule(&path, rule);
 			rule->caller.unsure = path.saves;
 		}

@@ -85,6 +85,16 @@ UNSPOOL_FUNCTION(spinner)
 spin:	j	spin
 UNSPOOL_END(spinner)
 
+/* Here a block with no frame follows the unreachable point. */
+UNSPOOL_FUNCTION(runs_on)
+	beqz	a0, 1f
+	prologue
+	call	leaf
+store_before_block:
+	sw	zero, 0(zero)
+1:	ret
+UNSPOOL_END(runs_on)
+
 UNSPOOL_FUNCTION(tail_caller)
 	prologue
 	call	leaf

@@ -72,6 +72,38 @@ TEST(a_path_does_not_run_on_into_the_next_function)
 	assert_root_is_frame(1, true);
 }
 
+/* The table's rule as a packed table would give it, with no bounds, after its review. */
+static struct rule review_without_bounds(const char *pc, unspool_addr depth, const char *link)
+{
+	struct rule rule;
+
+	build_frame();
+	interrupt_at(label(pc), depth, label(link));
+	assert_int_equal(source_rule(&t.space, &t.module, label(pc), true, &rule), 0);
+	rule_bound(&rule, 0, 0);
+	arch_review_rule(&t.cursors[0], &rule);
+	return rule;
+}
+
+TEST(a_table_with_no_bounds_still_shows_the_next_function)
+{
+	struct rule rule = review_without_bounds("last_store", 32, "wrapped_back");
+
+	assert_true(rule.caller.unsure || rule.cfa_offset == 32);
+	assert_int_equal(review_without_bounds("last_store", 32, "back").cfa_offset, 32);
+
+	rule = review_without_bounds("after_epilogue", 0, "back");
+	assert_int_equal(rule.cfa_offset, 0);
+	assert_false(rule.caller.unsure);
+}
+
+TEST(a_stale_link_shows_that_a_path_has_run_off)
+{
+	build_frame();
+	interrupt_at(label("store_before_block"), 32, label("store_before_block"));
+	assert_root_is_frame(1, false);
+}
+
 TEST(an_indirect_tail_call_is_followed_once_its_target_is_known)
 {
 	build_frame();
