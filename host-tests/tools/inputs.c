@@ -85,6 +85,18 @@ TEST(stripped_split_and_compressed_images_give_the_same_table)
 	assert_one_line(run_command(TOOL " pack " OUT "variant -o " OUTPUT ".table"), "CFI");
 }
 
+TEST(a_build_id_that_is_too_long_is_refused)
+{
+	for (gsize size = 36; size <= 68; size += 32) {
+		g_autofree char *digits = g_strnfill(2 * size, 'a');
+		g_autofree char *flags = g_strconcat("-Wl,--build-id=0x", digits, NULL);
+
+		link_kernel(OUT "long-id", flags);
+		assert_one_line(run_command(TOOL " pack " OUT "long-id -o " OUTPUT ".table"),
+				"build ID is longer");
+	}
+}
+
 TEST(a_stripped_image_packs_with_no_names)
 {
 	command_output("strip " KERNEL " -o " OUT "stripped");

@@ -41,6 +41,15 @@ TEST(missing_and_wrong_cfi_fail_until_a_table_repairs_them)
 	assert_check("--strict " IMAGE, 1, "failed");
 }
 
+TEST(an_image_that_was_stripped_after_embedding_is_named_as_such)
+{
+	link_kernel(IMAGE, "-g -fno-asynchronous-unwind-tables" RESERVE("2048"));
+	command_output(TOOL " pack --embed " IMAGE " && strip -g -R .eh_frame " IMAGE);
+	assert_contains(run_command(TOOL " check " IMAGE).err, "has been stripped");
+	command_output("strip " IMAGE);
+	assert_contains(run_command(TOOL " check " IMAGE).err, "has been stripped");
+}
+
 TEST(the_table_of_another_build_is_stale_even_with_no_build_id)
 {
 	link_kernel(IMAGE, "-Wl,--build-id=none");

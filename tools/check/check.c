@@ -142,6 +142,13 @@ static bool examine(struct check *check, bool json)
 	return passed;
 }
 
+/* A table may well be embedded in such an image, but nothing is left to check it against. */
+static bool looks_stripped(const struct image *image, const struct image_cfi *cfi)
+{
+	return !cfi->rows->len && !cfi->damaged &&
+	       (!image->functions->len || (image->reserved.size && image->reserved.bytes[0]));
+}
+
 static enum status run_check(const struct invocation *invocation, GError **error)
 {
 	g_autoptr(Image) image = image_open(invocation->operands[0], error);
@@ -152,6 +159,13 @@ static enum status run_check(const struct invocation *invocation, GError **error
 
 	if (!image)
 		return STATUS_ERROR;
+	if (looks_stripped(image, cfi)) {
+		fail(error,
+		     "%s: it has been stripped of its CFI; check the image from before that, "
+		     "or put its debug file beside it",
+		     image->path);
+		return STATUS_FINDINGS;
+	}
 	if (!cfi_require(image, cfi, error))
 		return STATUS_FINDINGS;
 	check.table = image->reserved;

@@ -59,8 +59,7 @@ static bool load(struct image *image, const char *debug_path, GError **error)
 	image_load_symbols(image);
 	image_load_code(image);
 	image_choose_functions(image);
-	image_load_id(image);
-	return image_load_cfi(image, error);
+	return image_load_id(image, error) && image_load_cfi(image, error);
 }
 
 struct image *image_open_with(const char *path, const char *debug_path, GError **error)

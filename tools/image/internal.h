@@ -15,7 +15,7 @@ Elf_Scn *section_named(Elf *elf, const char *name);
 bool image_load_sections(struct image *image, GError **error);
 bool image_load_cfi(struct image *image, GError **error);
 void image_load_code(struct image *image);
-void image_load_id(struct image *image);
+bool image_load_id(struct image *image, GError **error);
 
 /* symbols.c */
 void image_load_symbols(struct image *image);

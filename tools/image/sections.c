@@ -169,18 +169,21 @@ static void digest_sections(struct image *image)
 	image->id_size = DIGEST_ID_SIZE;
 }
 
-void image_load_id(struct image *image)
+bool image_load_id(struct image *image, GError **error)
 {
 	const void *id;
 	ssize_t size = dwelf_elf_gnu_build_id(image->elf, &id);
 
-	image->has_build_id = size > 0 && size <= IMAGE_ID_MAX;
+	if (size > IMAGE_ID_MAX)
+		return fail(error, "its build ID is longer than %d bytes", IMAGE_ID_MAX);
+	image->has_build_id = size > 0;
 	if (!image->has_build_id) {
 		digest_sections(image);
-		return;
+		return true;
 	}
 	image->id_size = (size_t)size;
 	memcpy(image->id, id, image->id_size);
+	return true;
 }
 
 /* libelf inflates this kind itself only from 0.189 on. */
