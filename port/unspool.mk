@@ -47,6 +47,9 @@ unspool_includes := $(foreach d,core arch/$(UNSPOOL_ARCH) port,-I$(UNSPOOL_DIR)/
 
 # GNU ld for RISC-V crashes on the DWARF 5 of clang.
 unspool_debug := $(if $(filter riscv-clang,$(UNSPOOL_ARCH)-$(unspool_compiler)),-gdwarf-4,-g)
+# clang for AArch64 describes epilogues only in asynchronous tables, which displace .debug_frame.
+unspool_debug += $(if $(filter aarch64-clang,$(UNSPOOL_ARCH)-$(unspool_compiler)), \
+	-fasynchronous-unwind-tables -fforce-dwarf-frame)
 UNSPOOL_CFLAGS := $(unspool_includes) \
 	$(if $(call unspool_uses,packed debug_frame none),$(unspool_debug)) \
 	$(if $(call unspool_uses,eh_frame exidx),-fasynchronous-unwind-tables)

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 /*
- * At -Oz clang describes a prologue only once it is over, and no epilogue at all. So a rule for an
- * interrupted PC is held against the straight run of instructions around it.
+ * At -Oz, or without -fasynchronous-unwind-tables, clang describes a prologue only once it is over,
+ * and no epilogue at all. So a rule for an interrupted PC is held against x30, and against the
+ * straight run of instructions around it.
  */
+#include "../../core/walk/gate.h"
 #include "code.h"
 
 #define RUN_MAX_INSNS 16
@@ -15,7 +17,8 @@
 
 struct run {
 	signed_addr sp_change;
-	bool loads_fp;
+	bool loads_fp, loads_link;
+	bool stops;    /* at a trap, or in a short loop */
 	uint32_t last; /* the branch that ends it, or 0 if it could not be followed that far */
 };
 
@@ -34,10 +37,12 @@ static unspool_addr sp_change_of(uint32_t insn)
 	return IS(insn, A64_INDEXED) ? sign_extend(insn >> 12 & 0x1ff, 9) : 0;
 }
 
-static bool loads_fp(uint32_t insn)
+static bool loads(uint32_t insn, unsigned reg)
 {
+	if (IS(insn, A64_LDR) || IS(insn, A64_LDR_INDEXED))
+		return DATA_REG(insn) == reg;
 	return IS(insn, A64_PAIR) && (insn & (BIT_LOAD | BIT_VECTOR)) == BIT_LOAD &&
-	       (DATA_REG(insn) == COLUMN_FP || PAIR_REG(insn) == COLUMN_FP);
+	       (DATA_REG(insn) == reg || PAIR_REG(insn) == reg);
 }
 
 static void read_run(const struct unspool_space *space, unspool_addr pc, signed_addr stride,
@@ -46,36 +51,71 @@ static void read_run(const struct unspool_space *space, unspool_addr pc, signed_
 	uint32_t insn;
 
 	run->sp_change = 0;
-	run->loads_fp = false;
+	run->loads_fp = run->loads_link = run->stops = false;
 	run->last = 0;
 	for (unsigned n = 0; n < RUN_MAX_INSNS && fetch_insn(space, pc, &insn); n++) {
-		if (IS(insn, A64_CONTROL) && !IS(insn, A64_HINT)) {
+		if ((IS(insn, A64_CONTROL) && !IS(insn, A64_HINT)) || IS(insn, A64_UDF)) {
 			run->last = insn;
+			run->stops = IS(insn, A64_BRK) || IS(insn, A64_UDF) ||
+				     (IS(insn, A64_B) && (-insn & ~A64_B_MASK) < RUN_MAX_INSNS);
 			break;
 		}
 		if (IS(insn, A64_ADD_SP_REG))
 			break;
 		run->sp_change += (signed_addr)sp_change_of(insn);
-		run->loads_fp |= loads_fp(insn);
+		run->loads_fp |= loads(insn, COLUMN_FP);
+		run->loads_link |= loads(insn, COLUMN_RETURN);
 		pc += (unspool_addr)stride;
 	}
+}
+
+/*
+ * Inside a frame, x30 is still what was saved, or else returns from one of the function's own
+ * calls. Any other return address there belongs to a block that runs with no frame.
+ */
+static bool link_denies_frame(const struct unspool_cursor *cursor, const struct rule *rule)
+{
+	const struct unspool_space *space = cursor->space;
+	unspool_addr link, slot, saved;
+
+	if (column_how(&rule->caller, COLUMN_RETURN) != HOW_OFFSET ||
+	    rule->cfa_column >= UNSPOOL_GENERAL_REGS ||
+	    !gate_column(cursor, &cursor->regs, rule->cfa_column, &slot) ||
+	    !gate_column(cursor, &cursor->regs, COLUMN_RETURN, &link))
+		return false;
+	link = arch_code_address(space, link);
+	slot += rule->cfa_offset + rule->caller.value[COLUMN_RETURN];
+	/* A slot that an epilogue has freed says nothing. */
+	if (range_holds(&rule->function, link - 1) || slot < cursor->regs.value[COLUMN_SP])
+		return false;
+	if (gate_word(cursor, slot, &saved) && arch_code_address(space, saved) == link)
+		return false;
+	return cursor->module->execute_only || arch_follows_call(space, link);
 }
 
 INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	unspool_addr pc = cursor->regs.value[COLUMN_PC];
 	struct run before, after;
-	bool leaves;
+	bool returns, leaves;
 
 	if (has_column(&rule->caller, COLUMN_SP) || rule->return_column != COLUMN_RETURN)
 		return;
 	read_run(cursor->space, pc - INSN_SIZE, -INSN_SIZE, &before);
 	read_run(cursor->space, pc, INSN_SIZE, &after);
-	leaves = after.last == A64_RET || IS(after.last, A64_RETA) ||
+	returns = after.last == A64_RET || IS(after.last, A64_RETA);
+	leaves = returns ||
 		 (before.sp_change > 0 && (IS(after.last, A64_B) || IS(after.last, A64_BR)));
 
-	if (rule->cfa_column == COLUMN_FP)
-		rule->caller.unsure |= before.loads_fp;
+	/*
+	 * With no bounds, the function's own calls look the same, so only a block's end can tell.
+	 * A task switch has another task's x30, until it loads this one's.
+	 */
+	if ((rule->function.end || after.stops) && !after.loads_link &&
+	    link_denies_frame(cursor, rule))
+		rule->caller.unsure = true;
+	else if (rule->cfa_column == COLUMN_FP)
+		rule->caller.unsure |= before.loads_fp || (returns && !after.loads_fp);
 	else if (rule->cfa_column == COLUMN_SP && !rule->cfa_offset)
 		rule->caller.unsure |= before.sp_change < 0;
 	else if (rule->cfa_column == COLUMN_SP && leaves)

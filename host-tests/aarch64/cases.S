@@ -55,6 +55,26 @@ after_epilogue:
 	ret
 UNSPOOL_END(small)
 
+/* The same with shrink-wrapping: the blocks at the end run with no frame. */
+UNSPOOL_FUNCTION(wrapped)
+	cbz	x0, early_trap
+	cbz	x1, early_load
+	stp	x30, x19, [sp, #-16]!
+	.cfi_def_cfa_offset 16
+	.cfi_offset x30, -16
+	bl	signer
+wrapped_back:
+	brk	#1
+early_trap:
+	brk	#1
+early_udf:
+	udf	#0
+early_load:
+	ldr	x0, [x1]
+early_loop:
+	b	early_load
+UNSPOOL_END(wrapped)
+
 /* The rest has no CFI. These stubs are those of GNU ld and lld. */
 plt:	bti	c
 	adrp	x16, plt

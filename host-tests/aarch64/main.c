@@ -55,6 +55,40 @@ TEST(an_undescribed_prologue_or_epilogue_is_not_sure)
 	assert_root_is_frame(1, true);
 }
 
+static bool is_sure_without_bounds(void)
+{
+	unspool_addr pc = t.frames[0].pc;
+	struct rule rule;
+
+	assert_int_equal(source_rule(&t.space, &t.module, pc, true, &rule), 0);
+	rule_bound(&rule, 0, 0);
+	arch_review_rule(&t.cursors[0], &rule);
+	return !rule.caller.unsure;
+}
+
+TEST(a_block_that_runs_with_no_frame_is_not_sure)
+{
+	static const char *const stops[] = { "early_trap", "early_udf", "early_load",
+					     "early_loop" };
+
+	target_poke(&t, ROOT_SP - 16, label("back"));
+	for (size_t i = 0; i < ARRAY_SIZE(stops); i++) {
+		interrupt_at(label(stops[i]), 16, label("signer_back"));
+		assert_no_sure_caller();
+		assert_false(is_sure_without_bounds());
+	}
+}
+
+TEST(x30_vouches_for_the_frame_at_a_trap)
+{
+	target_poke(&t, ROOT_SP - 16, label("back") | SIGNATURE);
+	interrupt_at(label("wrapped_back"), 16, label("wrapped_back"));
+	assert_root_is_frame(1, true);
+	interrupt_at(label("wrapped_back"), 16, label("back"));
+	assert_root_is_frame(1, true);
+	assert_true(is_sure_without_bounds());
+}
+
 static void check_stub(const char *start, const char *end)
 {
 	for (unspool_addr pc = label(start); pc < label(end); pc += 4) {

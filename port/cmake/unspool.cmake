@@ -101,6 +101,12 @@ function(_unspool_add_debug target)
 			"$<$<COMPILE_LANGUAGE:C,CXX,ASM>:SHELL:${flag}>")
 	endif()
 
+	# clang for AArch64 describes epilogues only in asynchronous tables, which displace .debug_frame.
+	if(NOT imported AND UNSPOOL_FOUND_ARCH STREQUAL aarch64 AND CMAKE_C_COMPILER_ID MATCHES Clang)
+		set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
+			"$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-fasynchronous-unwind-tables -fforce-dwarf-frame>")
+	endif()
+
 	foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES SOURCES)
 		get_property(items TARGET ${target} PROPERTY ${property})
 		foreach(item IN LISTS items)
