@@ -112,7 +112,7 @@
 	.ifc \from\level, lower2
 	tbz	x3, #0, 1f
 	mrs	x1, sp_el1
-1:
+1:	orr	x3, x3, #UNSPOOL_SPSR_LOWER_LEVEL /* for a walk that has no CFI to tell it */
 	.endif
 	stp	x30, x1, [sp, #UNSPOOL_TRAP_X(30)]
 	stp	x2, x3, [sp, #UNSPOOL_TRAP_PC]
@@ -136,6 +136,9 @@
 
 	msr	daifset, #0xf
 	ldp	x0, x1, [sp, #UNSPOOL_TRAP_PC]
+	.ifc \from\level, lower2
+	and	x1, x1, #~UNSPOOL_SPSR_LOWER_LEVEL
+	.endif
 	msr	elr_el\level, x0
 	msr	spsr_el\level, x1
 	ldp	x0, x1, [sp]

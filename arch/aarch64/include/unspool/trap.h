@@ -11,7 +11,10 @@
 
 #include <unspool/unspool.h>
 
-/* What UNSPOOL_VECTORS saves. Its handler may change @x, @pc and @spsr. */
+/*
+ * What UNSPOOL_VECTORS saves. Its handler may change @x, @pc and @spsr. At EL2, @spsr also has
+ * UNSPOOL_SPSR_LOWER_LEVEL if the exception came from a lower level.
+ */
 struct unspool_trap_frame {
 	unspool_addr x[31];
 	unspool_addr sp; /* the one that the interrupted code was using */

@@ -2,6 +2,7 @@
 /* Signed return addresses, a guest, and code that is too far away for a branch. */
 #include "kernel.h"
 #include "step.h"
+#include "virt.h"
 
 #ifdef __ARM_FEATURE_PAC_DEFAULT
 /* Without this, the other scenarios might pass only because nothing was signed. */
@@ -56,6 +57,18 @@ SCENARIO(panic_under_a_trap_from_a_guest)
 
 	exception_handler = hypercall;
 	panic_expectation.frames = 3; /* the handler, board_trap() and the vector */
+	call_from_guest();
+}
+
+SCENARIO(panic_under_a_declared_stub_from_a_guest)
+{
+	TRUTH;
+	static const struct unspool_stub stub = UNSPOOL_ENTRY_STUB(trap_entry, trap_entry_end);
+
+	kernel_port.space.stubs = &stub;
+	kernel_port.space.stub_count = 1;
+	exception_handler = hypercall;
+	panic_expectation.frames = 3;
 	call_from_guest();
 }
 
