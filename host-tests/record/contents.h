@@ -178,6 +178,18 @@ TEST(with_no_tables_a_saved_sp_leads_to_the_interrupted_stack)
 	assert_int_equal(bytes_saved(&store, OTHER_TOP(2) - 0x60), 0x60);
 }
 
+TEST(stale_pointers_do_not_hide_the_interrupted_stack)
+{
+	struct unspool_store store = ram_store(1024);
+
+	declare_other_stacks();
+	remove_tables();
+	target_poke(&t, TARGET_STACK_TOP - 12, OTHER_TOP(2) - 0x60, OTHER_STACK(2) + 0x40,
+		    OTHER_STACK(0) + 0x40);
+	unspool_record_save(&store, &crash);
+	assert_int_equal(bytes_saved(&store, OTHER_TOP(2) - 0x60), 0x60);
+}
+
 TEST(overflowed_stack_is_saved_from_its_bottom)
 {
 	struct unspool_store store = ram_store(512);

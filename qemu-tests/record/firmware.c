@@ -9,7 +9,8 @@
 #define ALWAYS_INLINE inline __attribute__((__always_inline__))
 #define WARM_BOOT     0x7761726d
 
-static UNSPOOL_NOINIT uint8_t store[UNSPOOL_ADDR_SIZE == 8 ? 3072 : 896];
+/* The Cortex-M boards keep only 1 KiB through a reset. */
+static UNSPOOL_NOINIT uint8_t store[UNSPOOL_GENERAL_REGS < 16 ? 896 : 3072];
 static __attribute__((__section__(".noinit"))) volatile uint32_t magic, boots;
 
 static __attribute__((__aligned__(16))) uint8_t worker_stack[0x400 * UNSPOOL_ADDR_SIZE];

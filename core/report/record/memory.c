@@ -94,8 +94,20 @@ static bool plan_holds(const struct stack_plan *plan, unspool_addr address)
 	return false;
 }
 
-/* Takes the first other stack that is pointed into, from the lowest pointer into it. */
-static void consider_link(struct stack_plan *plan, const struct unspool_space *space,
+/*
+ * Live pointers into a stack are at or above its SP, so the lowest is best. A stale one may be far
+ * below, so one from which the store can reach the top is better still.
+ */
+static bool is_likelier_sp(const struct stack_piece *piece, unspool_addr pointer, size_t reach)
+{
+	bool fits = piece->left.end - pointer <= reach;
+
+	if (fits != (piece->left.end - piece->left.start <= reach))
+		return fits;
+	return pointer < piece->left.start;
+}
+
+static void consider_link(struct stack_plan *plan, const struct recorder *recorder,
 			  unspool_addr pointer, bool *found)
 {
 	struct stack_piece *next = &plan->pieces[plan->count];
@@ -103,29 +115,32 @@ static void consider_link(struct stack_plan *plan, const struct unspool_space *s
 	if (pointer & (WORD_SIZE - 1) || plan_holds(plan, pointer))
 		return;
 	if (!*found)
-		*found = find_piece(space, pointer, next) && next->declared;
-	else if (piece_holds(next, pointer) && pointer < next->left.start)
+		*found = find_piece(recorder->space, pointer, next) && next->declared;
+	else if (piece_holds(next, pointer) &&
+		 is_likelier_sp(next, pointer, sink_room(&recorder->sink) / 2))
 		next->left.start = pointer;
 }
 
-/* An entry stub keeps the interrupted SP near the top of its own stack, or in a register. */
-static bool plan_linked_stack(struct stack_plan *plan, const struct unspool_space *space,
-			      const struct unspool_regs *regs)
+/*
+ * Adds one more stack that @from points into. An entry stub keeps the interrupted SP near the top
+ * of its own stack, or in a register.
+ */
+static bool plan_linked_stack(struct stack_plan *plan, const struct recorder *recorder,
+			      const struct stack_piece *from, const struct unspool_regs *regs)
 {
-	const struct stack_piece *last = &plan->pieces[plan->count - 1];
-	unspool_addr top = last->left.end & ~(WORD_SIZE - 1), word;
+	unspool_addr top = from->left.end & ~(WORD_SIZE - 1), word;
 	bool found = false;
 
-	if (!last->declared)
+	if (!from->declared || plan->count == MAX_PIECES)
 		return false;
-	for (unspool_addr at = top; at > last->left.start && top - at < LINK_SEARCH_BYTES;) {
+	for (unspool_addr at = top; at > from->left.start && top - at < LINK_SEARCH_BYTES;) {
 		at -= WORD_SIZE;
-		if (memory_word(space, at, &word))
-			consider_link(plan, space, word, &found);
+		if (memory_word(recorder->space, at, &word))
+			consider_link(plan, recorder, word, &found);
 	}
 	for (unsigned column = 0; column < UNSPOOL_GENERAL_REGS; column++)
 		if (column_how(regs, column) == HOW_VALUE)
-			consider_link(plan, space, regs->value[column], &found);
+			consider_link(plan, recorder, regs->value[column], &found);
 	plan->count += found;
 	return found;
 }
@@ -138,7 +153,7 @@ static bool is_on_piece(const struct stack_piece *piece, unspool_addr sp)
 }
 
 /* Without tables the walk never reaches the stacks that were interrupted, so they are guessed. */
-static NOINLINE void plan_unwalked(struct stack_plan *plan, const struct unspool_space *space,
+static NOINLINE void plan_unwalked(struct stack_plan *plan, const struct recorder *recorder,
 				   const struct unspool_regs *regs)
 {
 	unspool_addr sp;
@@ -149,10 +164,11 @@ static NOINLINE void plan_unwalked(struct stack_plan *plan, const struct unspool
 			continue;
 		sp = regs->value[column];
 		if (!plan->count || !is_on_piece(&plan->pieces[plan->count - 1], sp))
-			plan->count += find_piece(space, sp, &plan->pieces[plan->count]);
+			plan->count += find_piece(recorder->space, sp, &plan->pieces[plan->count]);
 	}
-	while (plan->count && plan->count < MAX_PIECES && plan_linked_stack(plan, space, regs))
-		continue;
+	for (unsigned i = 0; i < plan->count; i++)
+		while (plan_linked_stack(plan, recorder, &plan->pieces[i], regs))
+			continue;
 }
 
 INTERNAL NOINLINE void plan_stacks(struct stack_plan *plan, const struct recorder *recorder,
@@ -176,7 +192,7 @@ INTERNAL NOINLINE void plan_stacks(struct stack_plan *plan, const struct recorde
 	}
 	plan->complete = unspool_why(&cursor).why == UNSPOOL_STOP_COMPLETE;
 	if (!plan->complete)
-		plan_unwalked(plan, recorder->space, regs);
+		plan_unwalked(plan, recorder, regs);
 	else if (piece)
 		close_piece(piece, last_sp);
 }
@@ -243,9 +259,10 @@ INTERNAL void save_stacks(struct recorder *recorder, struct stack_plan *plan, si
 	for (unsigned i = 0; i < plan->count && sink_room(&recorder->sink) > floor; i++) {
 		struct stack_piece *piece = &plan->pieces[i];
 
-		/* A piece that runs to the end of RAM must leave room for the next. */
+		/* A piece that is a guess, or runs to the end of RAM, must leave room for the next.
+		 */
 		budget = sink_room(&recorder->sink) - floor;
-		if (!piece->declared && !plan->complete && i + 1 < plan->count)
+		if ((i || !piece->declared) && !plan->complete && i + 1 < plan->count)
 			budget /= 2;
 		save_piece(recorder, piece, budget, !plan->complete);
 	}
