@@ -18,8 +18,8 @@
 struct run {
 	signed_addr sp_change;
 	bool loads_fp, loads_link;
-	bool stops;    /* at a trap, or in a short loop */
-	uint32_t last; /* the branch that ends it, or 0 if it could not be followed that far */
+	unsigned length; /* in instructions, less the last */
+	uint32_t last;	 /* the branch that ends it, or a NOP if it was not followed that far */
 };
 
 static unspool_addr sp_change_of(uint32_t insn)
@@ -51,13 +51,12 @@ static void read_run(const struct unspool_space *space, unspool_addr pc, signed_
 	uint32_t insn;
 
 	run->sp_change = 0;
-	run->loads_fp = run->loads_link = run->stops = false;
-	run->last = 0;
-	for (unsigned n = 0; n < RUN_MAX_INSNS && fetch_insn(space, pc, &insn); n++) {
+	run->loads_fp = run->loads_link = false;
+	run->length = 0;
+	run->last = A64_HINT;
+	for (; run->length < RUN_MAX_INSNS && fetch_insn(space, pc, &insn); run->length++) {
 		if ((IS(insn, A64_CONTROL) && !IS(insn, A64_HINT)) || IS(insn, A64_UDF)) {
 			run->last = insn;
-			run->stops = IS(insn, A64_BRK) || IS(insn, A64_UDF) ||
-				     (IS(insn, A64_B) && (-insn & ~A64_B_MASK) < RUN_MAX_INSNS);
 			break;
 		}
 		if (IS(insn, A64_ADD_SP_REG))
@@ -67,6 +66,14 @@ static void read_run(const struct unspool_space *space, unspool_addr pc, signed_
 		run->loads_link |= loads(insn, COLUMN_RETURN);
 		pc += (unspool_addr)stride;
 	}
+}
+
+/* A trap, or a loop with no way out. */
+static bool is_dead_end(const struct run *before, const struct run *after)
+{
+	if (IS(after->last, A64_B))
+		return (-after->last & ~A64_B_MASK) <= before->length + after->length;
+	return IS(after->last, A64_BRK) || IS(after->last, A64_UDF);
 }
 
 /*
@@ -111,7 +118,7 @@ INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule 
 	 * With no bounds, the function's own calls look the same, so only a block's end can tell.
 	 * A task switch has another task's x30, until it loads this one's.
 	 */
-	if ((rule->function.end || after.stops) && !after.loads_link &&
+	if ((rule->function.end || is_dead_end(&before, &after)) && !after.loads_link &&
 	    link_denies_frame(cursor, rule))
 		rule->caller.unsure = true;
 	else if (rule->cfa_column == COLUMN_FP)
