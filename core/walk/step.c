@@ -140,8 +140,7 @@ INTERNAL stop_t step(struct unspool_cursor *cursor)
 		stop = 0;
 	}
 	if (!stop) {
-		/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a source set
-		 * it */
+		/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 		counts_from_sp = rule.cfa_column == COLUMN_SP;
 		stop = follow_found(cursor, &rule, &has_no_rule);
 		if (!stop)

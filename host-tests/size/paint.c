@@ -45,6 +45,7 @@ static bool start_at(unsigned n)
 {
 	const struct scene_frame *frame = &scene[n % SCENE_FRAMES];
 
+	t.space.stub_count = HAS_STUBS; /* a build without them refuses the whole walk */
 	target_start(&t, n < SCENE_FRAMES ? frame->pc : TARGET_CODE, frame->sp, true);
 	return n <= SCENE_FRAMES;
 }

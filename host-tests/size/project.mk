@@ -6,7 +6,7 @@ include tools/size/size.mk
 define paint
 test-paint-$1.arch := x86_64
 test-paint-$1.compilers := plain
-test-paint-$1.cflags := -DFIGURES='"build/size/$1/stack"'
+test-paint-$1.cflags := -DFIGURES='"build/size/$1/stack"' -DHAS_STUBS=$(if $(filter %-default,$1),1,0)
 test-paint-$1.libs := build/size/$1/libunspool.a
 test-paint-$1.needs := build/size/$1/figures
 build/tests/plain/test-paint-$1: build/size/$1/libunspool.a

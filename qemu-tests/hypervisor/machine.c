@@ -6,7 +6,7 @@
 #define LEVELS	     4
 #define FILE_PAGES   2
 #define STACK_PAGES  3
-#define DEVICE	     (GUEST_BASE + 0x10000)
+#define DEVICE_PAGE  (GUEST_BASE + 0x10000)
 #define DEVICE_FRAME 0x100000
 
 #define INDEX(address, level) ((address) >> (39 - 9 * (level)) & (VM_ENTRIES - 1))
@@ -64,13 +64,13 @@ TRACED void vm_boot(vm_exit_handler *on_exit)
 {
 	TRUTH;
 	extern const char guest_file[], guest_file_end[];
-	struct vm_start start = { .sp = GUEST_STACK_TOP, .argument = DEVICE };
+	struct vm_start start = { .sp = GUEST_STACK_TOP, .argument = DEVICE_PAGE };
 
 	for (unsigned level = 0; level < LEVELS - 1; level++)
 		guest_ram[level][INDEX(GUEST_BASE, level)] = vm_entry((level + 1) * VM_PAGE);
 	map(GUEST_BASE, FILE_PAGES);
 	map(GUEST_STACK_TOP - STACK_PAGES * VM_PAGE, STACK_PAGES);
-	GUEST_PAGE_TABLE[INDEX(DEVICE, LEVELS - 1)] = vm_entry(DEVICE_FRAME);
+	GUEST_PAGE_TABLE[INDEX(DEVICE_PAGE, LEVELS - 1)] = vm_entry(DEVICE_FRAME);
 
 	for (const char *byte = guest_file; byte < guest_file_end; byte++)
 		*(char *)vm_pointer(GUEST_BASE + (uintptr_t)(byte - guest_file)) = *byte;

@@ -51,7 +51,9 @@ static unsigned next_opcode(struct opcodes *ops)
 UNSPOOL_INLINE unspool_addr exidx_target(const struct unspool_module *module, const uint8_t *word)
 {
 	typedef uint32_t __attribute__((__may_alias__)) any_word;
-	uint32_t offset = *(const any_word *)(const void *)word;
+	const any_word *aligned = __builtin_assume_aligned(word, 4);
+	uint32_t offset = *aligned;
+
 	return bytes_address(&module->exidx, word) + (unspool_addr)((int32_t)(offset << 1) >> 1);
 }
 
