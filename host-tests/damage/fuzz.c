@@ -16,6 +16,8 @@ enum part {
 	DEBUG_FRAME,
 	EXPRESSION
 };
+
+static const enum part part = FUZZ_PART;
 enum choice {
 	INDEX = 1,
 	SCAN = 2,
@@ -42,9 +44,9 @@ static void write_seed(const char *corpus, const struct cfi *header, const uint8
 	if (!file)
 		return;
 	fputc(0, file);
-	if (FUZZ_PART == EH_FRAME)
+	if (part == EH_FRAME)
 		fputc(header ? (int)header->size : 0, file);
-	if (header)
+	if (header && header->size <= UINT8_MAX)
 		fwrite(header->bytes, 1, header->size, file);
 	fwrite(bytes, 1, size, file);
 	fclose(file);
@@ -56,10 +58,10 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 
 	scene_build();
 	module = t.module;
-	if (FUZZ_PART == EH_FRAME) {
+	if (part == EH_FRAME) {
 		write_seed(corpus, NULL, t.eh_frame.bytes, t.eh_frame.size);
 		write_seed(corpus, &scene_header, t.eh_frame.bytes, t.eh_frame.size);
-	} else if (FUZZ_PART == DEBUG_FRAME) {
+	} else if (part == DEBUG_FRAME) {
 		write_seed(corpus, NULL, t.debug_frame.bytes, t.debug_frame.size);
 	} else {
 		write_seed(corpus, NULL, (const uint8_t[]){ DW_OP_breg7, 56 }, 2);
@@ -109,15 +111,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	uint32_t *index = NULL;
 	unsigned choices;
 
-	if (size < 2 || size > CFI_MAX_BYTES / 2 || (FUZZ_PART == EH_FRAME && data[1] > size - 2))
+	if (size < 2 || size > CFI_MAX_BYTES / 2 || (part == EH_FRAME && data[1] > size - 2))
 		return -1;
 	choices = *data++;
 	size--;
 	t.module = module;
-	if (FUZZ_PART == EH_FRAME) {
+	if (part == EH_FRAME) {
 		t.module.eh_frame_hdr = heap_table(data + 1, data[0], scene_header.address);
 		*table = heap_table(data + 1 + data[0], size - 1 - data[0], t.eh_frame.address);
-	} else if (FUZZ_PART == DEBUG_FRAME) {
+	} else if (part == DEBUG_FRAME) {
 		t.module.eh_frame = (struct unspool_bytes){ 0 };
 		table = &t.module.debug_frame;
 		*table = heap_table(data, size, t.debug_frame.address);

@@ -164,7 +164,7 @@ static void machine_walk(const struct crash *crash, const struct crash_task *fro
 	g_autofree struct unspool_range *entries = g_new(struct unspool_range, crash->entries->len);
 	g_autofree unspool_addr *sentinels = g_new(unspool_addr, crash->sentinels->len);
 	struct unspool_regs regs = { .interrupted = from->interrupted, .unsure = from->unsure };
-	struct folded_walk walk;
+	struct folded_walk walk = { 0 };
 	struct scene scene;
 	struct unspool_space *space = &scene.space;
 
