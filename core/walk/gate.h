@@ -45,8 +45,9 @@ INLINE bool gate_word(const struct unspool_cursor *cursor, unspool_addr address,
 		*value = gate_load(address);
 		return true;
 	}
-	return !(address & (WORD_SIZE - 1)) &&
-	       unspool_read(cursor->space, address, value, sizeof(*value));
+	if (address & (WORD_SIZE - 1))
+		return false;
+	return unspool_read(cursor->space, address, value, sizeof(*value));
 }
 
 /* The value of a column of @regs, read through the gate if it is saved in memory. */
