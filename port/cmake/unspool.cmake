@@ -99,6 +99,8 @@ function(_unspool_add_debug target)
 	if(NOT imported)
 		set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
 			"$<$<COMPILE_LANGUAGE:C,CXX,ASM>:SHELL:${flag}>")
+		# With LTO gcc makes the code at the link, where a release's -g0 would drop its CFI.
+		set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "SHELL:${flag}")
 	endif()
 
 	# clang for AArch64 describes epilogues only in asynchronous tables, which displace .debug_frame.
@@ -131,7 +133,11 @@ function(unspool_embed target)
 		unspool::unspool ${target}_unspool)
 
 	if(arg_CMSIS)
-		target_sources(${target} PRIVATE "${UNSPOOL_SOURCE_DIR}/arch/cortex-m/cmsis/handlers.c")
+		set(handlers "${UNSPOOL_SOURCE_DIR}/arch/cortex-m/cmsis/handlers.c")
+		target_sources(${target} PRIVATE "${handlers}")
+		# LTO does not see the symbols of file-scope assembly, and would keep the weak ones too.
+		set_source_files_properties("${handlers}" TARGET_DIRECTORY ${target}
+			PROPERTIES COMPILE_OPTIONS -fno-lto)
 	endif()
 
 	_unspool_find_command(command ${target})
