@@ -37,7 +37,7 @@ fuzz-$1.libs = build/tools/fuzz/libtool.a $$(TOOL_LIBS)
 fuzz-$1.seeds := build/tests/decode/seeds-$1
 fuzz-$1.needs := build/tests/decode/seeds-$1 $(SNAPSHOT_IMAGES)
 fuzz-$1.args := -close_fd_mask=1 -max_len=8192
-$(call fuzz_target,$1,host-tests/decode/fuzz-$1.c host-tests/decode/fuzz.c)
+$$(eval $$(call fuzz_target,$1,host-tests/decode/fuzz-$1.c host-tests/decode/fuzz.c))
 build/tests/fuzz/fuzz-$1: build/tools/fuzz/libtool.a
 HOST_TESTS := $$(filter-out test-fuzz-$1,$$(HOST_TESTS))
 LONG_TESTS += test-fuzz-$1
