@@ -91,11 +91,13 @@ static void check_range(struct check *check, const struct unspool_range *range)
 
 static void check_stacks(struct check *check, const struct unspool_space *space, unspool_addr sp)
 {
+	const struct unspool_stack *stack = space->stacks;
 	unspool_addr word;
 	size_t n;
 
-	for (n = 0; n < space->stack_count; n++)
-		check_range(check, &space->stacks[n].range);
+	/* An index would multiply, which RV32I cannot. */
+	for (n = space->stack_count; n--; stack++)
+		check_range(check, &stack->range);
 	for (n = 0; n < space->readable_count; n++)
 		check_range(check, &space->readable[n]);
 	if (!unspool_read(space, sp, &word, sizeof(word)))
@@ -189,7 +191,7 @@ static void check_walk(struct check *check, const struct unspool_regs *regs)
 static void check_unwinding(struct check *check, const struct unspool_regs *regs)
 {
 	const struct unspool_space *space = check->report.space;
-	const struct unspool_module *image = NULL;
+	const struct unspool_module *module = space->modules, *image;
 	unspool_addr pc = 0, sp = 0;
 	bool walkable = true;
 	size_t n;
@@ -198,10 +200,10 @@ static void check_unwinding(struct check *check, const struct unspool_regs *regs
 	unspool_regs_get(regs, UNSPOOL_REG_SP, &sp);
 	check_stacks(check, space, sp);
 
-	for (n = 0; n < space->module_count; n++) {
-		check_dwarf(check, &space->modules[n]);
+	for (n = space->module_count; n--; module++) {
+		check_dwarf(check, module);
 		if (UNSPOOL_ARCH_EHABI)
-			check_exidx(check, &space->modules[n].exidx);
+			check_exidx(check, &module->exidx);
 	}
 
 	image = unspool_find_module(space, pc);
