@@ -30,19 +30,6 @@ INTERNAL unspool_addr arch_code_address(const struct unspool_space *space, unspo
 	return pc & ADDRESS_UPPER_HALF ? pc | space->signature_mask : pc & ~space->signature_mask;
 }
 
-INTERNAL bool arch_is_boundary(unspool_addr pc)
-{
-	(void)pc;
-	return false;
-}
-
-INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule)
-{
-	(void)regs;
-	(void)rule;
-	return UNSPOOL_STOP_BAD_TRAP_FRAME;
-}
-
 /* SPSR does not say which level took the exception: see UNSPOOL_CFI_FROM_LOWER_LEVEL. */
 INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
 {

@@ -12,19 +12,6 @@ INTERNAL unspool_addr arch_code_address(const struct unspool_space *space, unspo
 	return pc;
 }
 
-INTERNAL bool arch_is_boundary(unspool_addr pc)
-{
-	(void)pc;
-	return false;
-}
-
-INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule)
-{
-	(void)regs;
-	(void)rule;
-	return UNSPOOL_STOP_BAD_TRAP_FRAME;
-}
-
 /*
  * One test serves mstatus and sstatus. MPP reads as zero in sstatus; and in an mstatus saved from
  * user mode SPP is clear, as the sret that went there left it.

@@ -2,11 +2,6 @@
 /* x86_64 register numbers and names: the System V psABI, "DWARF Register Number Mapping". */
 #include "../../core/base/arch.h"
 
-INTERNAL unsigned arch_dwarf_number(unsigned column)
-{
-	return column == COLUMN_PC ? UNSPOOL_REG_PC : UNSPOOL_REG_STATUS;
-}
-
 INTERNAL const struct register_names *arch_register_names(void)
 {
 	static const struct register_names names[] = {

@@ -20,6 +20,11 @@
 #define UNSPOOL_ARCH_NO_MULTIPLY 0
 #endif
 
+/* Some return addresses are magic values: see arch_is_boundary(). */
+#ifndef UNSPOOL_ARCH_BOUNDARIES
+#define UNSPOOL_ARCH_BOUNDARIES 0
+#endif
+
 /* Compilers emit .ARM.exidx. */
 #ifndef UNSPOOL_ARCH_EHABI
 #define UNSPOOL_ARCH_EHABI 0

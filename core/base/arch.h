@@ -22,7 +22,14 @@
 /* registers.c */
 
 /* The DWARF number of a column at or above UNSPOOL_GENERAL_REGS. */
+#if UNSPOOL_COLUMNS > UNSPOOL_GENERAL_REGS + 2
 INTERNAL unsigned arch_dwarf_number(unsigned column);
+#else /* the architecture adds no column of its own */
+INLINE unsigned arch_dwarf_number(unsigned column)
+{
+	return column == COLUMN_PC ? UNSPOOL_REG_PC : UNSPOOL_REG_STATUS;
+}
+#endif
 
 /* @count registers from @first, called @name then a number from @base; one alone has no number. */
 struct register_names {
@@ -43,8 +50,22 @@ INTERNAL unspool_addr arch_code_address(const struct unspool_space *space, unspo
  * Is @pc a magic value, such as EXC_RETURN? Such a frame is never shown, and is left by the rule
  * that arch_boundary_rule() makes from an initialised one, unless that names a reason to stop.
  */
+#if UNSPOOL_ARCH_BOUNDARIES
 INTERNAL bool arch_is_boundary(unspool_addr pc);
 INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule);
+#else
+INLINE bool arch_is_boundary(unspool_addr pc)
+{
+	(void)pc;
+	return false;
+}
+
+INLINE stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule)
+{
+	(void)regs, (void)rule;
+	return UNSPOOL_STOP_BAD_TRAP_FRAME;
+}
+#endif
 
 /*
  * Called for a trap frame whose rule has a status column, with its value. May correct the

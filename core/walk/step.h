@@ -25,14 +25,9 @@ INLINE unspool_addr cursor_sp(const struct unspool_cursor *cursor)
 }
 
 /* An interrupted PC that looks like a magic value is a wild call. */
-INLINE bool is_boundary(unspool_addr pc, bool interrupted)
-{
-	return !interrupted && arch_is_boundary(pc);
-}
-
 INLINE bool at_boundary(const struct unspool_cursor *cursor)
 {
-	return is_boundary(cursor_pc(cursor), cursor->regs.interrupted);
+	return !cursor->regs.interrupted && arch_is_boundary(cursor_pc(cursor));
 }
 
 /* Nothing leaves either of them in memory. */

@@ -29,6 +29,7 @@
 #define UNSPOOL_ELF_MACHINE	     40
 #define UNSPOOL_PRESERVED	     0x8ff0 /* r4-r11, PSP */
 #define UNSPOOL_GLOBAL		     0x8000 /* PSP */
+#define UNSPOOL_ARCH_BOUNDARIES	     1
 #define UNSPOOL_ARCH_EHABI	     1
 #define UNSPOOL_ARCH_FLOATING_RECORD 1
 #define UNSPOOL_ARCH_SELF_CHECK	     1
