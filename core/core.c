@@ -35,8 +35,9 @@
 #include "walk/fallback.c"
 #include "walk/step.c"
 #include "walk/cursor.c"
-#include "walk/warm.c"
-#include "walk/quick.c"
+#include "walk/hurry/warm.c"
+#include "walk/hurry/runs.c"
+#include "walk/hurry/hurry.c"
 #include "walk/backtrace.c"
 
 #include "report/text.c"

@@ -9,7 +9,7 @@ library_sources = $(wildcard $(strip $(subst @ARCH@,$($1.arch),$(file <port/sour
 added_flags = $(filter-out -w -fno-lto,$(shell sed -n $(1:%=-e 's/^% //p') port/flags.list))
 compiler_kind = $(if $(findstring clang,$1),clang,gcc)
 
-HOSTED := -fPIC -fno-semantic-interposition -fno-stack-protector \
+HOSTED := -fPIC -fno-semantic-interposition -fno-stack-protector -fno-tree-vectorize \
 	$(if $(filter x86_64 aarch64,$(host.arch)),-mgeneral-regs-only)
 
 # $(call library_flags,BOARD,COMPILER COMMAND)

@@ -99,7 +99,7 @@ INLINE unsigned column_of(unspool_addr dwarf_number)
 {
 	unsigned column = UNSPOOL_GENERAL_REGS;
 
-	if (dwarf_number < UNSPOOL_GENERAL_REGS)
+	if (USUALLY(dwarf_number < UNSPOOL_GENERAL_REGS))
 		return (unsigned)dwarf_number;
 	while (column < UNSPOOL_COLUMNS && arch_dwarf_number(column) != dwarf_number)
 		column++;

@@ -30,6 +30,9 @@
 #define SLOW_PATH
 #endif
 
+/* The same, whatever the options: for code that only a program which wants speed is linked with. */
+#define ALWAYS_FLATTEN __attribute__((__flatten__))
+
 /* Where size is wanted, gcc makes more code of this function inlined than called. */
 #ifdef __OPTIMIZE_SIZE__
 #define APART NOINLINE
@@ -39,7 +42,8 @@
 
 #define INLINE_UNLESS_SMALL static __attribute__((__unused__)) APART
 
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
+#define RARELY(condition)  __builtin_expect(!!(condition), 0)
+#define USUALLY(condition) __builtin_expect(!!(condition), 1)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define WORD_SIZE	((unspool_addr)UNSPOOL_ADDR_SIZE)

@@ -2,81 +2,83 @@
 /*
  * The head of a rule: all that it says about the CFA, the return address and the frame pointer.
  * A walk that wants only PCs needs no more, and this is what caches and lookup maps hold.
+ *
+ *	base + ra + 1 + above	the CFA
+ *	base + ra		the return address
+ *	base + ra - fp		the caller's frame pointer, unless fp is 0
+ *	base			SP, or the frame pointer less drop
+ *
+ * The fields count words, but for ra, which is in bytes and needs no shift.
  */
 #ifndef UNSPOOL_BASE_HEAD_H
 #define UNSPOOL_BASE_HEAD_H
 
 #include "rule.h"
 
-enum head_kind {
-	HEAD_NONE,	/* the rule is not this simple, or is not known */
-	HEAD_OUTERMOST, /* the return address is undefined */
-	HEAD_FROM_SP,
-	HEAD_FROM_FP,
-};
+typedef uint32_t head_t;
 
-/* Offsets in bytes from SP or the frame pointer. All are whole words. */
-struct head {
-	int16_t cfa;
-	int16_t ra;
-	int16_t fp; /* the same as @ra if the frame pointer is not saved */
-	uint16_t kind;
-};
+#define HEAD_FROM_SP 1U
+#define HEAD_FROM_FP 2U
 
-INLINE void copy_head(struct head *to, const struct head *from)
+/* These have no base. */
+#define HEAD_NONE      0U /* the rule is not this simple, or is not known */
+#define HEAD_OUTERMOST 4U /* the return address is undefined */
+
+/* Where each field is, and the mask of the bytes that it can stand for. */
+#define HEAD_RA_BYTES	 (0xffffU & -WORD_SIZE)
+#define HEAD_DROP_SHIFT	 16
+#define HEAD_DROP_BYTES	 (3 * WORD_SIZE)
+#define HEAD_ABOVE_SHIFT 18
+#define HEAD_ABOVE_BYTES (HAS_LINK_REGISTER ? 1023 * WORD_SIZE : 0) /* none above a call's push */
+#define HEAD_FP_SHIFT	 28
+#define HEAD_FP_BYTES	 (15 * WORD_SIZE)
+
+/* No CFA is further than this from its base. */
+#define HEAD_REACH (HEAD_RA_BYTES + WORD_SIZE + HEAD_ABOVE_BYTES)
+
+/* A field of words, such as FP, as bytes and from bytes. */
+#define HEAD_GET(head, field)  (((head) >> HEAD_##field##_SHIFT) * WORD_SIZE & HEAD_##field##_BYTES)
+#define HEAD_PUT(bytes, field) ((head_t)((bytes) / WORD_SIZE) << HEAD_##field##_SHIFT)
+
+/* From the CFA's rule, and the offsets from it of two slots. @fp is @ra if it has no slot. */
+INLINE head_t head_from(unsigned cfa_column, unspool_addr cfa, unspool_addr ra, unspool_addr fp)
 {
-	to->cfa = from->cfa;
-	to->ra = from->ra;
-	to->fp = from->fp;
-	to->kind = from->kind;
+	unspool_addr above = -ra - WORD_SIZE, below = ra - fp;
+	head_t head = HEAD_FROM_SP;
+
+	if (RARELY(cfa_column != COLUMN_SP)) {
+		unspool_addr drop = (signed_addr)(cfa + fp) < 0 ? -(cfa + fp) : 0;
+
+		if (cfa_column != COLUMN_FP || drop & ~HEAD_DROP_BYTES)
+			return HEAD_NONE;
+		head = HEAD_FROM_FP | HEAD_PUT(drop, DROP);
+		cfa += drop;
+	}
+	if (RARELY((cfa + ra) & ~HEAD_RA_BYTES || above & ~HEAD_ABOVE_BYTES ||
+		   below & ~HEAD_FP_BYTES))
+		return HEAD_NONE;
+	return head | (head_t)(cfa + ra) | HEAD_PUT(above, ABOVE) | HEAD_PUT(below, FP);
 }
 
-/* Makes the offset of a saved word count from the CFA's register. */
-INLINE bool head_offset(const struct rule *rule, unspool_addr from_cfa, int16_t *offset)
-{
-	unspool_addr from_base = rule->cfa_offset + from_cfa;
-
-	*offset = (int16_t)from_base;
-	return (unspool_addr)*offset == from_base && !(from_base & (WORD_SIZE - 1));
-}
-
-INLINE bool head_slot(const struct rule *rule, unsigned column, int16_t *offset)
-{
-	return column_how(&rule->caller, column) == HOW_OFFSET &&
-	       (signed_addr)rule->caller.value[column] < 0 &&
-	       head_offset(rule, rule->caller.value[column], offset);
-}
-
-INLINE enum head_kind head_fill(const struct rule *rule, struct head *head)
+/* The head of a rule for a return address. */
+INLINE head_t head_of(const struct rule *rule)
 {
 	const struct unspool_regs *caller = &rule->caller;
+	unspool_addr ra, fp;
 
 	if (caller->unsure || is_handlers_rule(rule))
 		return HEAD_NONE;
-	if (column_how(caller, rule->return_column) == HOW_UNDEFINED)
-		return HEAD_OUTERMOST;
-	if (caller->interrupted || has_column(caller, COLUMN_SP) || rule->flags & RULE_SP_FLOOR ||
-	    rule->return_column != COLUMN_RETURN || !head_offset(rule, 0, &head->cfa) ||
-	    !head_slot(rule, COLUMN_RETURN, &head->ra))
-		return HEAD_NONE;
+	if (RARELY(!is_call_rule(rule)))
+		return is_outermost_rule(rule) ? HEAD_OUTERMOST : HEAD_NONE;
 
-	head->fp = head->ra;
-	if (has_column(caller, COLUMN_FP) || rule->flags & RULE_PARTIAL)
-		if (!head_slot(rule, COLUMN_FP, &head->fp) || head->fp == head->ra)
+	/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a call's rule has the column */
+	fp = ra = caller->value[COLUMN_RETURN];
+	if (has_column(caller, COLUMN_FP) || rule->flags & RULE_PARTIAL) {
+		if (column_how(caller, COLUMN_FP) != HOW_OFFSET || caller->value[COLUMN_FP] == ra)
 			return HEAD_NONE;
-	if (rule->cfa_column == COLUMN_FP)
-		return HEAD_FROM_FP;
-	if (rule->cfa_column == COLUMN_SP && head->ra >= 0 && head->fp >= 0)
-		return HEAD_FROM_SP;
-	return HEAD_NONE;
-}
-
-/* The head of a rule for a return address. Heads that mean the same are the same bytes. */
-INLINE void head_of(const struct rule *rule, struct head *head)
-{
-	head->kind = (uint16_t)head_fill(rule, head);
-	if (head->kind < HEAD_FROM_SP)
-		head->cfa = head->ra = head->fp = 0;
+		fp = caller->value[COLUMN_FP];
+	}
+	return head_from(rule->cfa_column, rule->cfa_offset, ra, fp);
 }
 
 #endif

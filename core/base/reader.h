@@ -69,16 +69,28 @@ INLINE void reader_split(struct reader *r, unspool_addr size, struct reader *par
 
 INLINE uint8_t read_u8(struct reader *r)
 {
-	if (r->at != r->end)
+	if (USUALLY(r->at != r->end))
 		return *r->at++; /* NOLINT(clang-analyzer-core.NullDereference): NULL is its end */
 	reader_fail(r);
 	return 0;
 }
 
-/* Tables are not aligned. Compilers make this one load only where that is safe. */
+/* DWARF is not aligned. Compilers make this one load only where that is safe. */
 INLINE uint32_t load_u32(const uint8_t *p)
 {
 	return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+}
+
+INLINE uint64_t load_u64(const uint8_t *p)
+{
+	return load_u32(p) | (uint64_t)load_u32(p + 4) << 32;
+}
+
+ALWAYS_INLINE uint32_t load_aligned(const uint8_t *p)
+{
+	typedef uint32_t __attribute__((__may_alias__)) any_word;
+
+	return *(const any_word *)__builtin_assume_aligned(p, sizeof(any_word));
 }
 
 INLINE uint32_t read_u32(struct reader *r)
@@ -106,6 +118,10 @@ INLINE unspool_addr read_leb(struct reader *r, bool is_signed)
 		return read_long_leb(r, is_signed);
 	if (!RARELY(r->at == r->end || *r->at >= 0x80))
 		return is_signed ? sign_extend(*r->at++, 7) : *r->at++;
+	if (!is_signed && reader_left(r) > 1 && r->at[1] < 0x80) {
+		r->at += 2;
+		return (r->at[-2] & 0x7fU) | (unspool_addr)r->at[-1] << 7;
+	}
 
 	/* A reader whose address is never passed on can stay in registers. */
 	reader_copy(&rest, r);

@@ -52,7 +52,11 @@ enum rule_flag {
 	RULE_PARTIAL = 1 << 0,	/* registers with no column are lost, even preserved ones */
 	RULE_SP_FLOOR = 1 << 1, /* the caller's SP is not the CFA, only at or above it */
 	RULE_PROVEN = 1 << 2,	/* known to match the code, so it needs no review */
+	RULE_PLAIN = 1 << 3,	/* a hint that every column is HOW_OFFSET */
 };
+
+/* What a source starts with, if the hint is of any use. */
+#define RULE_PLAIN_HINT (CONFIG_UNSPOOL_FAST ? RULE_PLAIN : 0)
 
 struct rule {
 	uint8_t cfa_column;
@@ -180,6 +184,22 @@ INLINE void rule_init(struct rule *rule, enum unspool_source source)
 INLINE bool is_handlers_rule(const struct rule *rule)
 {
 	return !rule->caller.interrupted && rule->caller.held & UNSPOOL_ARCH_HANDLER_COLUMNS;
+}
+
+INLINE bool is_outermost_rule(const struct rule *rule)
+{
+	return column_how(&rule->caller, rule->return_column) == HOW_UNDEFINED;
+}
+
+/* Was the frame made by a call, with its return address in a slot and the caller's SP at the CFA?
+ */
+INLINE bool is_call_rule(const struct rule *rule)
+{
+	const struct unspool_regs *caller = &rule->caller;
+
+	return !caller->interrupted && rule->return_column == COLUMN_RETURN &&
+	       column_how(caller, COLUMN_RETURN) == HOW_OFFSET && !has_column(caller, COLUMN_SP) &&
+	       !(rule->flags & RULE_SP_FLOOR);
 }
 
 /* Says that a register is saved at @offset from the CFA. */

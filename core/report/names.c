@@ -42,9 +42,9 @@ static uint32_t next_letter(const struct unspool_module *module, struct letters 
 /* The offset of the last block that starts at or before @position, or 0 if there is none. */
 static uint32_t find_block(const struct unspool_module *module, uint32_t position)
 {
-	uint32_t first = load_u32(packed_bytes(module) + PACKED_AT_BLOCKS), found = 0;
+	uint32_t first = load_aligned(packed_bytes(module) + PACKED_AT_BLOCKS), found = 0;
 
-	for (uint32_t count = load_u32(packed_bytes(module) + PACKED_AT_BLOCK_COUNT); count;
+	for (uint32_t count = load_aligned(packed_bytes(module) + PACKED_AT_BLOCK_COUNT); count;
 	     count /= 2) {
 		uint32_t middle = first + count / 2 * BLOCK_SIZE;
 

@@ -33,6 +33,7 @@ static const char stop_names[] = "not ended\0"
 				 "table not embedded\0"
 				 "table of another build\0"
 				 "table of another format\0"
+				 "table not aligned\0"
 				 "configured out\0"
 				 "unknown";
 
@@ -70,6 +71,8 @@ UNSPOOL_API const char *unspool_stop_advice(unsigned why)
 	case UNSPOOL_STOP_TABLE_MISMATCH:
 	case UNSPOOL_STOP_TABLE_VERSION:
 		return "run unspool pack --embed after each link";
+	case UNSPOOL_STOP_TABLE_UNALIGNED:
+		return "align the table to 4 bytes";
 	case UNSPOOL_STOP_CONFIGURED_OUT:
 		return "enable the CONFIG_UNSPOOL option for these tables, hooks or stubs";
 	default:

@@ -7,7 +7,7 @@
 #ifndef UNSPOOL_SOURCE_SOURCE_H
 #define UNSPOOL_SOURCE_SOURCE_H
 
-#include "../base/rule.h"
+#include "../base/head.h"
 
 INLINE bool has_tables(const struct unspool_module *module)
 {
@@ -40,6 +40,9 @@ INTERNAL stop_t packed_rule(const struct unspool_module *module, unspool_addr pc
 
 /* Why the module's packed table cannot be used, or 0. */
 INTERNAL stop_t packed_check(const struct unspool_module *module);
+
+/* The head of that rule, in a table that has passed packed_check(). */
+INTERNAL head_t packed_head(const struct unspool_module *module, uint32_t position);
 
 /* Is @address in one of the code ranges that the module's packed table lists? */
 INTERNAL bool packed_holds(const struct unspool_module *module, unspool_addr address);

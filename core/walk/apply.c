@@ -207,7 +207,45 @@ static APART stop_t apply_rule(struct unspool_cursor *cursor, struct rule *rule)
 	return stop;
 }
 
-INTERNAL stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule)
+/* Is there nothing to the step but saved registers, so that none of the cases above can arise? */
+static bool is_plain(const struct unspool_cursor *cursor, const struct rule *rule)
+{
+	return (rule->flags & ~RULE_PROVEN) == RULE_PLAIN && is_call_rule(rule) &&
+	       !rule->caller.unsure && !cursor->regs.interrupted &&
+	       has_column(&cursor->regs, COLUMN_SP) && can_load(cursor->space);
+}
+
+INTERNAL bool follow_plain(struct unspool_cursor *cursor, const struct rule *rule)
+{
+	unspool_mask saved = rule->caller.held & ~column_bit(COLUMN_RETURN);
+	struct unspool_regs *regs = &cursor->regs;
+	unspool_addr cfa = cursor_sp(cursor), slot, pc;
+	unsigned column;
+
+	if (RARELY(!is_plain(cursor, rule)) || (RARELY(rule->cfa_column != COLUMN_SP) &&
+						!gate_column(cursor, regs, rule->cfa_column, &cfa)))
+		return false;
+	cfa += rule->cfa_offset;
+	slot = cfa + rule->caller.value[COLUMN_RETURN];
+	if (RARELY(!rises_in_stack(cursor, cfa)) ||
+	    RARELY(!gate_admits(&cursor->stack.range, slot)))
+		return false;
+	pc = arch_code_address(cursor->space, gate_load(slot));
+	if (RARELY(!in_same_module(cursor, pc - 1)) || RARELY(is_sentinel(cursor->space, pc)))
+		return false;
+
+	regs->held = (regs->held & UNSPOOL_PRESERVED) | saved;
+	for_each_column(column, saved) {
+		regs->value[column] = cfa + rule->caller.value[column];
+		regs->how[column] = HOW_SAVED;
+	}
+	set_column(regs, COLUMN_SP, HOW_VALUE, cfa);
+	set_column(regs, COLUMN_PC, HOW_VALUE, pc);
+	cursor->source = rule->source;
+	return true;
+}
+
+INTERNAL SLOW_PATH FLATTEN stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule)
 {
 	stop_t stop = apply_rule(cursor, rule);
 

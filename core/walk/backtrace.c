@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The walk that wants only PCs: the cursor's, hurried wherever that gives the same result. */
-#include "cache.h"
-#include "trail.h"
+#include "hurry/cache.h"
+#include "hurry/dash.h"
 
 struct pc_array {
 	unspool_addr *pcs;
@@ -40,6 +40,7 @@ static bool start_hurried(struct unspool_cursor *cursor, const struct unspool_sp
 	    !has_column(regs, COLUMN_SP) || (!CONFIG_UNSPOOL_STUBS && space->stub_count))
 		return false;
 	reset_cursor(cursor, space, options);
+	cursor->module = space->module_count ? space->modules : NULL; /* the first to try */
 	enter_stack(cursor, regs->value[COLUMN_SP]);
 	if (!open_trail(cursor, regs, &at))
 		return false;
@@ -60,12 +61,12 @@ static void hurry_on(struct unspool_cursor *cursor, struct pc_array *array)
 		array->count--;
 		hurry_into(cursor, &at, array);
 	} else if (array->cache) {
-		hurry(cursor, array->cache, &at, &pc,
-		      1); /* one step, which the cursor then filters */
+		/* One step, which the cursor then filters. */
+		hurry(cursor, array->cache, &at, &pc, 1);
 	}
 }
 
-/* With nothing to hurry, offer_frame() is left one caller, and so no stack frame of its own. */
+/* Where speed is wanted, a hidden frame is a chance to hurry. */
 static stop_t next_or_hidden(struct unspool_cursor *cursor, struct unspool_frame *frame)
 {
 	if (CONFIG_UNSPOOL_FAST)
@@ -89,7 +90,7 @@ static NOINLINE void collect_pcs(struct unspool_cursor *cursor, bool hurried,
 			array->pcs[array->count++] = frame.pc;
 		else if (stop != FRAME_HIDDEN)
 			cursor->why = (uint8_t)stop;
-		if (CONFIG_UNSPOOL_FAST && hurried && !cursor->why)
+		if (CONFIG_UNSPOOL_HURRY && hurried && !cursor->why)
 			hurry_on(cursor, array);
 	}
 }
@@ -111,7 +112,7 @@ UNSPOOL_API FLATTEN size_t unspool_backtrace_from(const struct unspool_space *sp
 						  const struct unspool_options *options,
 						  struct unspool_end *end)
 {
-	bool hurried = CONFIG_UNSPOOL_FAST && !space->insert_frame;
+	bool hurried = CONFIG_UNSPOOL_HURRY && !space->insert_frame;
 	struct unspool_cursor cursor;
 	struct pc_array array;
 

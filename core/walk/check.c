@@ -61,7 +61,7 @@ static stop_t check_stack(struct unspool_cursor *cursor, struct rule *rule, unsp
 	unspool_addr left = cursor->stack.range.end;
 	bool advances = sp_advances(cursor, rule, sp), interrupted = rule->caller.interrupted;
 
-	if (CONFIG_UNSPOOL_FAST && advances && sp <= left && cursor->has_top)
+	if (CONFIG_UNSPOOL_FAST && rises_in_stack(cursor, sp))
 		return 0;
 	enter_stack(cursor, sp);
 

@@ -55,7 +55,7 @@ static bool insert_frame(struct unspool_cursor *cursor, struct unspool_frame *fr
 {
 	const struct unspool_space *space = cursor->space;
 
-	if (!CONFIG_UNSPOOL_HOOKS || !space->insert_frame ||
+	if (!CONFIG_UNSPOOL_HOOKS || USUALLY(!space->insert_frame) ||
 	    cursor->inserted == MAX_INSERTED_FRAMES)
 		return false;
 	describe(cursor, frame);
@@ -100,8 +100,7 @@ static stop_t advance(struct unspool_cursor *cursor)
 	return 0;
 }
 
-INTERNAL SLOW_PATH FLATTEN stop_t offer_frame(struct unspool_cursor *cursor,
-					      struct unspool_frame *frame)
+INTERNAL stop_t offer_frame(struct unspool_cursor *cursor, struct unspool_frame *frame)
 {
 	const struct unspool_options *options = cursor->options;
 	bool filtered = CONFIG_UNSPOOL_FILTERS && options;
@@ -124,7 +123,8 @@ INTERNAL SLOW_PATH FLATTEN stop_t offer_frame(struct unspool_cursor *cursor,
 	return 0;
 }
 
-UNSPOOL_API bool unspool_next(struct unspool_cursor *cursor, struct unspool_frame *frame)
+UNSPOOL_API SLOW_PATH FLATTEN bool unspool_next(struct unspool_cursor *cursor,
+						struct unspool_frame *frame)
 {
 	stop_t stop = cursor->why;
 

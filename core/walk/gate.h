@@ -13,11 +13,17 @@ INLINE bool gate_admits(const struct unspool_range *range, unspool_addr address)
 }
 
 /* Loads a word that the gate has admitted, from a space with no read hook. */
-INLINE unspool_addr gate_load(unspool_addr address)
+ALWAYS_INLINE unspool_addr gate_load_at(unspool_addr base, unspool_addr offset)
 {
 	typedef unspool_addr __attribute__((__may_alias__)) any_word;
+	const void *word = (const char *)(uintptr_t)base + offset;
 
-	return *(const volatile any_word *)(uintptr_t)address;
+	return *(const volatile any_word *)word;
+}
+
+INLINE unspool_addr gate_load(unspool_addr address)
+{
+	return gate_load_at(address, 0);
 }
 
 #ifdef UNSPOOL_FOREIGN
@@ -40,14 +46,18 @@ INLINE bool has_read_hook(const struct unspool_space *space)
 INLINE bool gate_word(const struct unspool_cursor *cursor, unspool_addr address,
 		      unspool_addr *value)
 {
-	if (CONFIG_UNSPOOL_FAST && can_load(cursor->space) &&
-	    gate_admits(&cursor->stack.range, address)) {
+	/* A copy lets the caller's value stay in a register. */
+	unspool_addr copy, *to = CONFIG_UNSPOOL_FAST ? &copy : value;
+
+	if (CONFIG_UNSPOOL_FAST && USUALLY(can_load(cursor->space)) &&
+	    USUALLY(gate_admits(&cursor->stack.range, address))) {
 		*value = gate_load(address);
 		return true;
 	}
-	if (address & (WORD_SIZE - 1))
+	if (address & (WORD_SIZE - 1) || !unspool_read(cursor->space, address, to, sizeof(*to)))
 		return false;
-	return unspool_read(cursor->space, address, value, sizeof(*value));
+	*value = *to;
+	return true;
 }
 
 /* The value of a column of @regs, read through the gate if it is saved in memory. */

@@ -39,8 +39,8 @@ static void layout_rule(const struct unspool_stub *stub, struct rule *rule)
 	}
 }
 
-INTERNAL stop_t stub_rule(const struct unspool_cursor *cursor, const struct unspool_stub *stub,
-			  struct rule *rule)
+INTERNAL SLOW_PATH stop_t stub_rule(const struct unspool_cursor *cursor,
+				    const struct unspool_stub *stub, struct rule *rule)
 {
 	rule_init(rule, UNSPOOL_SOURCE_STUB);
 	rule->return_column = COLUMN_PC;

@@ -5,15 +5,15 @@
 
 static bool is_long(size_t count)
 {
-	return CONFIG_UNSPOOL_FAST && count > 8;
+	return CONFIG_UNSPOOL_FAST && RARELY(count > 16);
 }
 
 /*
  * Which of @count structs of @size bytes would hold @address, if they were sorted by the range at
  * @offset in each. They need not be: this is a guess that spares most long lists a scan.
  */
-static const void *likely_entry(const void *list, size_t count, size_t size, size_t offset,
-				unspool_addr address)
+static SLOW_PATH const void *likely_entry(const void *list, size_t count, size_t size,
+					  size_t offset, unspool_addr address)
 {
 	const char *low = list;
 
@@ -30,6 +30,8 @@ INTERNAL const void *find_range(const void *list, size_t count, size_t size, uns
 {
 	const char *each = list;
 
+	if (CONFIG_UNSPOOL_FAST && !count)
+		return NULL;
 	if (is_long(count)) {
 		const void *likely = likely_entry(list, count, size, 0, address);
 

@@ -33,7 +33,7 @@ static stop_t boundary_rule(const struct unspool_cursor *cursor, struct rule *ru
 	return stop;
 }
 
-static void review_rule(const struct unspool_cursor *cursor, struct rule *rule)
+static SLOW_PATH void review_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	unspool_addr status;
 
@@ -53,7 +53,7 @@ static void review_rule(const struct unspool_cursor *cursor, struct rule *rule)
 }
 
 /* A packed table that cannot be used cannot say where its module's code is, either. */
-static stop_t why_no_module(const struct unspool_space *space)
+static SLOW_PATH stop_t why_no_module(const struct unspool_space *space)
 {
 #if CONFIG_UNSPOOL_PACKED
 	const struct unspool_module *module = space->modules;
@@ -79,22 +79,22 @@ static APART stop_t find_rule(const struct unspool_cursor *cursor, struct rule *
 	const struct unspool_stub *stub;
 	stop_t stop;
 
-	if (starts_in_user_mode(cursor))
+	if (RARELY(starts_in_user_mode(cursor)))
 		return UNSPOOL_STOP_USER_MODE;
 	if (at_boundary(cursor))
 		return boundary_rule(cursor, rule);
-	if (is_entry(space, site))
+	if (RARELY(is_entry(space, site)))
 		return UNSPOOL_STOP_COMPLETE;
 	stub = find_stub(space, site);
-	if (stub)
+	if (RARELY(stub))
 		return stub_rule(cursor, stub, rule);
-	if (!cursor->module)
+	if (RARELY(!cursor->module))
 		return why_no_module(space);
 
 	stop = source_rule(space, cursor->module, site, interrupted, rule);
-	if (HAS_RICH_RULES && !stop && interrupted)
+	if (HAS_RICH_RULES && !stop && RARELY(interrupted))
 		review_rule(cursor, rule);
-	if (!stop && is_handlers_rule(rule))
+	if (!stop && RARELY(is_handlers_rule(rule)))
 		rule->caller.unsure = true;
 	return stop;
 }
@@ -126,32 +126,42 @@ static stop_t follow_found(struct unspool_cursor *cursor, struct rule *rule, boo
 		       : stop;
 }
 
-INTERNAL stop_t step(struct unspool_cursor *cursor)
+/* Follows the rule that find_rule() gave, or looks for a way past its reason to @stop. */
+static SLOW_PATH FLATTEN stop_t finish_step(struct unspool_cursor *cursor, struct rule *rule,
+					    stop_t stop)
 {
-	struct rule rule;
-	stop_t stop;
 	bool has_no_rule, counts_from_sp = true;
 
-	cursor->where = cursor_pc(cursor);
-	stop = find_rule(cursor, &rule);
 	has_no_rule = is_missing_rule(stop) && !at_boundary(cursor);
 	if (!HAS_FALLBACKS && has_no_rule && cursor->regs.interrupted) {
-		guess_link(&rule); /* all that is left of fallback.c */
+		guess_link(rule); /* all that is left of fallback.c */
 		stop = 0;
 	}
 	if (!stop) {
 		/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
-		counts_from_sp = rule.cfa_column == COLUMN_SP;
-		stop = follow_found(cursor, &rule, &has_no_rule);
+		counts_from_sp = rule->cfa_column == COLUMN_SP;
+		stop = follow_found(cursor, rule, &has_no_rule);
 		if (!stop)
 			return 0;
 	}
 	if (HAS_FALLBACKS && has_no_rule && stop >= UNSPOOL_STOP_UNSURE &&
-	    step_without_table(cursor, &rule, &stop))
+	    step_without_table(cursor, rule, &stop))
 		return 0;
 
 	/* Nothing is above an empty stack, unless a rule leads to another. */
 	if (counts_from_sp && at_top(cursor) && finds_no_caller(stop))
 		return stop_at(cursor, UNSPOOL_STOP_COMPLETE, cursor_pc(cursor));
-	return is_worth_a_scan(cursor, stop) && step_by_scan(cursor, &rule) ? 0 : stop;
+	return is_worth_a_scan(cursor, stop) && step_by_scan(cursor, rule) ? 0 : stop;
+}
+
+INTERNAL stop_t step(struct unspool_cursor *cursor)
+{
+	struct rule rule;
+	stop_t stop;
+
+	cursor->where = cursor_pc(cursor);
+	stop = find_rule(cursor, &rule);
+	if (CONFIG_UNSPOOL_FAST && USUALLY(!stop) && USUALLY(follow_plain(cursor, &rule)))
+		return 0;
+	return finish_step(cursor, &rule, stop);
 }

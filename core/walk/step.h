@@ -53,7 +53,7 @@ INLINE stop_t stop_at(struct unspool_cursor *cursor, stop_t why, unspool_addr wh
 INLINE bool module_holds(const struct unspool_module *module, unspool_addr address)
 {
 #if CONFIG_UNSPOOL_PACKED
-	if (module->text.start == module->text.end)
+	if (RARELY(module->text.start == module->text.end))
 		return packed_holds(module, address);
 #endif
 	return range_holds(&module->text, address);
@@ -122,17 +122,21 @@ INLINE bool at_top(const struct unspool_cursor *cursor)
 	return cursor->has_top && cursor_sp(cursor) == cursor->stack.range.end;
 }
 
-/* Is @pc, which is no return address into code, the proper end of a trace all the same? */
-INLINE bool ends_trace(const struct unspool_cursor *cursor, unspool_addr pc, unspool_addr sp)
+/* Most callers are in their callee's module, and on its stack. */
+INLINE bool in_same_module(const struct unspool_cursor *cursor, unspool_addr site)
 {
-	return is_outermost(cursor, sp) || is_sentinel(cursor->space, pc);
+	return USUALLY(cursor->module) && USUALLY(range_holds(&cursor->module->text, site));
 }
 
-/* Most callers are in their callee's module. */
+INLINE bool rises_in_stack(const struct unspool_cursor *cursor, unspool_addr sp)
+{
+	return sp > cursor_sp(cursor) && sp <= cursor->stack.range.end && cursor->has_top;
+}
+
 INLINE const struct unspool_module *caller_module(const struct unspool_cursor *cursor,
 						  unspool_addr site)
 {
-	if (CONFIG_UNSPOOL_FAST && cursor->module && range_holds(&cursor->module->text, site))
+	if (CONFIG_UNSPOOL_FAST && in_same_module(cursor, site))
 		return cursor->module;
 	return unspool_find_module(cursor->space, site);
 }
@@ -142,6 +146,9 @@ INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule);
 
 /* apply.c: moves the cursor to the caller. The rule is used up. */
 INTERNAL stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule);
+
+/* A shortcut for the usual rule. If it returns false, follow_rule() has the answer. */
+INTERNAL bool follow_plain(struct unspool_cursor *cursor, const struct rule *plain);
 
 /* layout.c */
 

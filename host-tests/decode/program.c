@@ -16,6 +16,14 @@
 #define NOINLINE      __attribute__((__noinline__))
 #define ALWAYS_INLINE inline __attribute__((__always_inline__))
 
+/* A gap in the code, which the samples that stand in for a build ID are sure to meet. */
+__asm__(".irp name, before_gap, after_gap\n"
+	".pushsection .\\name, \"ax\"\n"
+	".balign 4096\n"
+	"nop\n"
+	".popsection\n"
+	".endr");
+
 static _Alignas(8) uint8_t store[2048];
 static struct unspool_module image;
 static struct unspool_stack stack;

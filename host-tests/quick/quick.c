@@ -265,7 +265,7 @@ static const struct unspool_module *interrupt(void *context, unspool_addr addres
 	(void)context, (void)address;
 	assert_int_equal(unspool_backtrace_from(&other, &t.regs, pcs, MAX_DEPTH, &options, NULL),
 			 1);
-	assert_memory_equal(before.cfa, cache.cfa, sizeof(cache.cfa));
+	assert_memory_equal(before.head, cache.head, sizeof(cache.head));
 	assert_ptr_equal(cache.space, &t.space);
 	nested_walks++;
 	return &t.module;
@@ -284,9 +284,10 @@ TEST(a_nested_walk_leaves_the_cache_alone)
 	assert_false(cache.busy);
 }
 
-static int16_t junk_offset(void)
+/* Any bits, but more often with a short way to the return address. */
+static uint32_t junk_head(void)
 {
-	return (int16_t)((int16_t)random_next(&seed) >> random_below(&seed, 10) & ~7);
+	return (uint32_t)random_next(&seed) & ~(0xffffU << (4 + random_below(&seed, 13)) & 0xffff);
 }
 
 TEST(a_trampled_cache_reads_nothing_outside_the_stack)
@@ -303,10 +304,11 @@ TEST(a_trampled_cache_reads_nothing_outside_the_stack)
 		count = trace(pcs, MAX_DEPTH, &cache, NULL);
 		while (count--)
 			assert_int_not_equal(pcs[count], outside);
-		for (size_t slot = 0x20; slot < 0x28; slot++) {
-			cache.ra[slot] = junk_offset();
-			cache.fp[slot] = junk_offset();
-			cache.cfa[slot] = (int16_t)(junk_offset() + 2 + (int)(n % 2));
+		for (size_t slot = 0; slot < UNSPOOL_CACHE_SLOTS; slot++) {
+			if (!cache.pc[slot])
+				continue;
+			cache.head[slot] = junk_head();
+			cache.caller[slot] = (uint16_t)(random_next(&seed) >> (48 + n % 8));
 		}
 	}
 }

@@ -5,7 +5,6 @@
  */
 #define UNSPOOL_FOREIGN
 #include "../../arch/x86_64/core.c"
-#include "../../core/source/packed/map.h"
 
 #include <elf.h>
 #include <stdio.h>
@@ -104,7 +103,7 @@ static bool same_rule(const struct rule *a, const struct rule *b)
 	unsigned column;
 
 	if (a->cfa_column != b->cfa_column || a->return_column != b->return_column ||
-	    a->flags != b->flags || a->caller.held != b->caller.held ||
+	    (a->flags ^ b->flags) & ~RULE_PLAIN || a->caller.held != b->caller.held ||
 	    a->caller.interrupted != b->caller.interrupted || a->caller.unsure != b->caller.unsure)
 		return false;
 	for_each_column(column, a->caller.held)
@@ -123,6 +122,9 @@ static bool has_rule_in_both(const struct binary *binary, unspool_addr pc)
 	if (stop != packed_rule(&binary->packed, pc, true, &packed) ||
 	    (!stop && !same_rule(&stated, &packed)) || !packed_holds(&binary->packed, pc))
 		fail_msg("%s: the rules differ at %#lx", path, pc);
+	if (packed_head(&binary->packed, packed_position(&binary->packed, pc)) !=
+	    (stop ? HEAD_NONE : head_of(&stated)))
+		fail_msg("%s: the heads differ at %#lx", path, pc);
 	return !stop;
 }
 
@@ -151,20 +153,21 @@ TEST(the_map_gives_a_calls_own_head_or_misses)
 			       path);
 	size_t calls = 0, hits = 0;
 	struct binary binary;
-	struct head_map map = { 0 };
 
 	open_binary(&binary, "--no-names --fast");
-	assert_true(head_map_open(&map, &binary.packed));
 	for (const char *line = list; *line; line = strchr(line, '\n') + 1, calls++) {
 		unspool_addr pc = strtoull(line, NULL, 16);
-		struct head found, truth;
+		struct stretch stretch;
 		struct rule rule;
+		head_t found;
 
-		if (!head_map_find(&map, pc, &found))
+		open_stretch(&stretch, &binary.packed, pc - 1);
+		assert_true(has_map(&stretch));
+		found = find_mapped(&stretch, pc);
+		if (!found)
 			continue;
 		assert_int_equal(dwarf_rule(NULL, &binary.dwarf, pc - 1, &rule), 0);
-		head_of(&rule, &truth);
-		assert_memory_equal(&found, &truth, sizeof(truth));
+		assert_int_equal(found, head_of(&rule));
 		hits++;
 	}
 	printf("%s: the map has %zu of %zu calls\n", path, hits, calls);

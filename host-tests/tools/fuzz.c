@@ -2,7 +2,6 @@
 /* Any bytes as a packed table: its rules, its map and its names, all through its code. */
 #define UNSPOOL_FOREIGN
 #include "../../arch/x86_64/core.c"
-#include "../../core/source/packed/map.h"
 
 #include <assert.h>
 #include <string.h>
@@ -49,30 +48,41 @@ static void probe_rule(const struct unspool_module *module, unspool_addr pc)
 {
 	bool held = packed_holds(module, pc);
 	struct rule rule;
-	struct head head;
 
 	if (packed_rule(module, pc, pc & 1, &rule))
 		return;
 	assert(held && !(rule.caller.held & ~ALL_COLUMNS) && rule.return_column <= COLUMN_NONE);
-	head_of(&rule, &head);
+	head_of(&rule);
+}
+
+static void probe_heads(const struct unspool_module *module, unspool_addr site)
+{
+	struct stretch stretch;
+
+	if (!module_holds(module, site))
+		return;
+	open_stretch(&stretch, module, site);
+	assert(stretch_holds(&stretch, site + 1));
+	if (is_packed(&stretch))
+		packed_head(module, stretch_position(&stretch, site + 1));
+	if (has_map(&stretch)) {
+		find_mapped(&stretch, stretch.first);
+		find_mapped(&stretch, stretch.first + stretch.length - 1);
+	}
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct unspool_module module = { .packed = { data, data + size, 0 } };
-	struct head_map map;
-	struct head head;
 	unspool_addr pc;
 
 	unspool_packed_attach(&module);
-	head_map_open(&map, &module);
 	pc = module.text.start;
 	for (unsigned n = 0; n < PROBES; n++, pc += n * n / 4 + size % 7) {
 		probe_rule(&module, pc);
 		if (n % 4 == size % 4)
 			probe_name(&module, pc);
-		head_map_find(&map, pc, &head);
+		probe_heads(&module, pc);
 	}
-	head_map_find(&map, map.first + map.length - 1, &head);
 	return 0;
 }

@@ -31,6 +31,17 @@ TEST(embedding_asks_for_room_then_changes_only_the_reserved_bytes)
 			    ".again");
 }
 
+TEST(embedding_refuses_space_that_the_library_could_not_read)
+{
+	struct command result;
+
+	command_output("sed 's/^unspool_table:/.byte 0; &/' port/table/reserve.S >" OUT "odd.S");
+	link_kernel(IMAGE, OUT "odd.S -DUNSPOOL_TABLE_SIZE=4096");
+	result = run_command(TOOL " pack --embed " IMAGE);
+	assert_int_equal(result.status, 2);
+	assert_non_null(strstr(result.err, "unspool_table is not aligned to 4 bytes"));
+}
+
 TEST(a_table_can_go_to_a_pipe_or_through_a_link)
 {
 	command_output("ln -sf real " OUT "link && touch " OUT "real && " TOOL " pack " KERNEL

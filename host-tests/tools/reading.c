@@ -194,6 +194,8 @@ TEST(a_table_that_cannot_be_used_stops_the_walk_with_the_reason)
 	assert_int_equal(walk_ends(&module), UNSPOOL_STOP_TABLE_UNPATCHED);
 	module = module_with(copy, size - 1);
 	assert_int_equal(walk_ends(&module), UNSPOOL_STOP_BAD_TABLE);
+	module = module_with(memcpy(guarded_alloc(size + 2), copy, size), size);
+	assert_int_equal(walk_ends(&module), UNSPOOL_STOP_TABLE_UNALIGNED);
 
 	module = module_with(copy, size);
 	module.build_id = (struct unspool_bytes){ id, id + sizeof(id), 0 };

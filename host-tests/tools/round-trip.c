@@ -57,6 +57,45 @@ static const struct unwind_rule *random_rule(const struct target *target, uint64
 	return rule_intern(&rule);
 }
 
+/* What a compiler makes, and with @oddity below ODDITIES, one thing that no head can say. */
+#define ODDITIES 5
+
+static const struct unwind_rule *call_rule(const struct target *target, unsigned oddity,
+					   uint64_t *seed)
+{
+	int64_t word = target->address_size;
+	int64_t ra = target->return_column == target->pc_column ? 1 : 1 + random_below(seed, 2);
+	int64_t fp = ra + 1 + random_below(seed, 15);
+	struct unwind_rule rule = {
+		.cfa_offset = (fp + random_below(seed, 2000)) * word,
+		.cfa_column = random_below(seed, 4) ? target->sp_column : target->fp_column,
+		.return_column = target->return_column,
+		.trap = oddity == 0,
+		.partial = oddity == 1,
+	};
+
+	rule.columns[target->return_column] = (struct place){ PLACE_OFFSET, -ra * word };
+	if (!rule.partial && random_below(seed, 2))
+		rule.columns[target->fp_column] = (struct place){ PLACE_OFFSET, -fp * word };
+	if (oddity == 2)
+		rule.columns[target->sp_column] = (struct place){ PLACE_OFFSET, -20 * word };
+	if (oddity == 3)
+		rule.columns[target->fp_column] = (struct place){ PLACE_VAL_OFFSET, -fp * word };
+	if (oddity == 4)
+		rule.cfa_offset++;
+	return rule_intern(&rule);
+}
+
+/* The bits are those of docs/packed-format.md. */
+static uint32_t expected_head(const struct target *target, const struct unwind_rule *rule)
+{
+	const struct place *fp = &rule->columns[target->fp_column];
+	int64_t word = target->address_size, ra = rule->columns[rule->return_column].value;
+
+	return (rule->cfa_column == target->sp_column ? 1 : 2) | (rule->cfa_offset + ra) |
+	       (-ra / word - 1) << 18 | (fp->kind ? (ra - fp->value) / word : 0) << 28;
+}
+
 /* Runs of rules recur, as prologues do. Some rows are pages long, and some are gaps. */
 static void add_random_range(struct image *image, GArray *rows, uint64_t start, unsigned unit,
 			     uint64_t *seed)
@@ -114,4 +153,32 @@ TEST(rows_of_every_kind_come_back_unchanged)
 {
 	for (unsigned t = 0; targets[t]; t++)
 		assert_round_trip(targets[t], 1U << t % 3, t);
+}
+
+TEST(an_ordinary_rule_has_its_head_and_an_odd_one_has_none)
+{
+	for (unsigned t = 0; targets[t]; t++) {
+		g_autoptr(GArray) code = array_of(struct range), rows = array_of(struct row);
+		g_autoptr(GArray) functions = array_of(struct symbol);
+		struct image image = {
+			.target = targets[t], .id_size = 8, .code = code, .functions = functions
+		};
+		const struct unwind_rule *rules[ROWS];
+		g_autoptr(GBytes) bytes = NULL;
+		struct span table = { 0 };
+		uint64_t seed = t;
+
+		for (uint64_t n = 0; n < ROWS; n++) {
+			rules[n] = call_rule(targets[t], n % (3 * ODDITIES), &seed);
+			rows_append(rows, 4 * n, 4 * n + 4, rules[n]);
+		}
+		g_array_append_vals(code, &(struct range){ 0, 4 * (uint64_t)ROWS }, 1);
+		bytes = pack_rows(&image, rows, &(struct pack_options){ 0 }, NULL, NULL);
+		table.bytes = g_bytes_get_data(bytes, &table.size);
+		for (uint64_t n = 0; n < ROWS; n++)
+			assert_int_equal(targets[t]->packed_head(&table, 4 * n),
+					 n % (3 * ODDITIES) < ODDITIES
+						 ? 0
+						 : expected_head(targets[t], rules[n]));
+	}
 }

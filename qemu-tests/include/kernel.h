@@ -79,6 +79,11 @@ UNSPOOL_INLINE uintptr_t opaque(uintptr_t value)
 	return value;
 }
 
+/* array.c: @max is at most ARRAY_DEPTH. */
+#define ARRAY_DEPTH 24
+void check_array_by_cursor(const struct unspool_space *space, const struct unspool_regs *regs,
+			   size_t max);
+
 /* tasks.c: the first task runs the scenario. */
 struct task {
 	struct board_task board;

@@ -191,6 +191,8 @@ void step_check(const struct step_state *state, const struct unspool_regs *regs)
 		return;
 
 	compare_walk(state, regs);
+	if (step_count % 8 == 0)
+		check_array_by_cursor(space, regs, ARRAY_DEPTH);
 	verdicts[finding.verdict]++;
 	step_count++;
 	count_address(state->pc);

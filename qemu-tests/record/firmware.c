@@ -81,7 +81,10 @@ static NOINLINE void give_up(void)
 	unspool_panic("out of buffers"); /* line: give_up */
 }
 
-static NOINLINE void print_markup(void)
+/* llvm-symbolizer gives the code near address 0 the lines of functions that were discarded. */
+#define CLEAR_OF_ZERO __attribute__((aligned(4096)))
+
+static CLEAR_OF_ZERO NOINLINE void print_markup(void)
 {
 	struct unspool_regs regs;
 
@@ -90,7 +93,7 @@ static NOINLINE void print_markup(void)
 	board_exit();
 }
 
-static NOINLINE void run_worker(void)
+static CLEAR_OF_ZERO NOINLINE void run_worker(void)
 {
 	work(); /* line: run_worker */
 	done++;

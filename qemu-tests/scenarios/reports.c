@@ -52,6 +52,30 @@ SCENARIO(backtrace_into_an_array)
 	check_array();
 }
 
+/* Whether or not this image keeps frame records, both walks must make the same of them. */
+static TRACED void compare_by_records(unsigned depth) /* NOLINT(misc-no-recursion) */
+{
+	struct unspool_self self;
+	struct unspool_space space = *unspool_self(&self);
+	struct unspool_module bare = { .text = space.modules->text, .frame_pointers = true };
+	struct unspool_regs regs;
+
+	space.modules = &bare;
+	space.module_count = 1;
+	unspool_capture(&regs);
+	for (size_t max = 1; max < 8; max += 2)
+		check_array_by_cursor(&space, &regs, max);
+	check_array_by_cursor(&space, &regs, ARRAY_DEPTH);
+	if (depth)
+		compare_by_records(depth - 1);
+	opaque(depth);
+}
+
+SCENARIO(the_array_is_the_cursors_by_frame_records_alone)
+{
+	compare_by_records(2);
+}
+
 /* Cortex-M locks up on a fault inside HardFault, so these begin with a plain panic. */
 static unsigned lines, write_faults, write_fault_limit;
 

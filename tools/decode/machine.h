@@ -25,8 +25,10 @@ struct machine_ops {
 	void (*walk)(const struct crash *crash, const struct crash_task *from,
 		     struct crash_task *to);
 
-	/* These read the code of @module, which has a build. */
-	bool (*sample)(const struct crash *crash, const struct crash_module *module, uint32_t *crc);
+	/* These read the code of @module, which has a build. Any @padding stands for what it lacks.
+	 */
+	bool (*sample)(const struct crash *crash, const struct crash_module *module,
+		       const uint8_t *padding, uint32_t *crc);
 	bool (*follows_call)(const struct crash *crash, const struct crash_module *module,
 			     uint64_t pc);
 };

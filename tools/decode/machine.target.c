@@ -189,14 +189,34 @@ static void machine_walk(const struct crash *crash, const struct crash_task *fro
 	follow(&walk, to);
 }
 
+struct padded_scene {
+	struct scene scene;
+	uint8_t padding;
+};
+
+static bool padded_read(void *context, unspool_addr address, void *to, size_t size)
+{
+	struct padded_scene *padded = context;
+	uint8_t *bytes = to;
+
+	for (size_t n = 0; n < size; n++)
+		if (!scene_read(&padded->scene, address + (unspool_addr)n, &bytes[n], 1))
+			bytes[n] = padded->padding;
+	return true;
+}
+
 static bool machine_sample(const struct crash *crash, const struct crash_module *module,
-			   uint32_t *crc)
+			   const uint8_t *padding, uint32_t *crc)
 {
 	struct unspool_module code = { .text = narrow(module->start, module->end) };
-	struct scene scene;
+	struct padded_scene padded;
 
-	scene_open(&scene, crash, module);
-	return module_sample(&scene.space, &code, crc);
+	scene_open(&padded.scene, crash, module);
+	if (padding) {
+		padded.padding = *padding;
+		padded.scene.space.read = padded_read;
+	}
+	return module_sample(&padded.scene.space, &code, crc);
 }
 
 static bool machine_follows_call(const struct crash *crash, const struct crash_module *module,

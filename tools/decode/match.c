@@ -29,17 +29,24 @@ enum verdict {
 static enum verdict compare_sample(const struct crash *crash, const struct crash_module *module,
 				   struct build *build)
 {
+	/* What GNU ld, erased flash and lld leave between sections. */
+	static const uint8_t paddings[] = { 0x00, 0xff, 0xcc, 0xd4 };
+	const struct machine_ops *machine = machine_of(crash->target);
 	struct crash_module trial = *module;
 	uint32_t crc;
 
 	trial.build = build;
-	if (machine_of(crash->target)->sample(crash, &trial, &crc))
+	if (machine->sample(crash, &trial, NULL, &crc))
 		return memcmp(&crc, module->id, sizeof(crc)) ? VERDICT_DIFFERENT : VERDICT_SAME;
 
-	/* The target sampled across a gap between sections, or code that this file lacks. */
-	return build_holds_code(build, link_address(crash, module, module->end - 1))
-		       ? VERDICT_UNKNOWN
-		       : VERDICT_DIFFERENT;
+	/* The target sampled code that this file lacks, or a gap between sections. */
+	if (!build_holds_code(build, link_address(crash, module, module->end - 1)))
+		return VERDICT_DIFFERENT;
+	for (size_t n = 0; n < G_N_ELEMENTS(paddings); n++)
+		if (machine->sample(crash, &trial, &paddings[n], &crc) &&
+		    !memcmp(&crc, module->id, sizeof(crc)))
+			return VERDICT_SAME;
+	return VERDICT_UNKNOWN;
 }
 
 static void match_by_sample(struct crash *crash, struct crash_module *module, struct builds *builds)

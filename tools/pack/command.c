@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include "../../core/source/packed/format.h"
 #include "../base/file.h"
 #include "../base/output.h"
 #include "../base/verb.h"
@@ -98,6 +99,11 @@ static enum status pack(const struct invocation *invocation, const char *output,
 		     "%s: no space is reserved between the symbols " RESERVED_START
 		     " and " RESERVED_END "; link with unspool.mk or CMake, and strip afterwards",
 		     image->path);
+		return STATUS_ERROR;
+	}
+	if (flags.embed && image->reserved.address % PACKED_WORD_SIZE) {
+		fail(error, "%s: " RESERVED_START " is not aligned to %u bytes", image->path,
+		     PACKED_WORD_SIZE);
 		return STATUS_ERROR;
 	}
 	table = pack_image(image, &options, &report, error);

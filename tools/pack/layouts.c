@@ -119,6 +119,34 @@ static void append_columns(struct layouts *layouts, GByteArray *steps,
 	}
 }
 
+/* Which word below the CFA a register is saved in, from 1, or 0. */
+static unsigned slot_number(const struct target *target, const struct place *place)
+{
+	int64_t word = target->address_size;
+
+	if (place->kind != PLACE_OFFSET || place->value % word || place->value >= 0 ||
+	    place->value < -LAYOUT_MAX_FP_SLOT * word)
+		return 0;
+	return -place->value / word;
+}
+
+/* The shortcut to the head of an ordinary call's rule, or 0. */
+static unsigned fp_slot(const struct target *target, const struct unwind_rule *rule)
+{
+	uint64_t telling = target->handler_columns | 1ULL << target->sp_column;
+	const struct place *fp = &rule->columns[target->fp_column];
+
+	if (rule->partial || rule->trap || rule->return_column != target->return_column ||
+	    slot_number(target, &rule->columns[rule->return_column]) != 1)
+		return 0;
+	for (unsigned c = 0; c < target->columns; c++)
+		if (telling >> c & 1 && rule->columns[c].kind != PLACE_DEFAULT)
+			return 0;
+	if (fp->kind == PLACE_DEFAULT)
+		return 1;
+	return slot_number(target, fp) > 1 ? slot_number(target, fp) : 0;
+}
+
 static struct packed_rule store_rule(struct layouts *layouts, const struct unwind_rule *rule)
 {
 	const struct target *target = layouts->table->image->target;
@@ -130,7 +158,8 @@ static struct packed_rule store_rule(struct layouts *layouts, const struct unwin
 
 	append_byte(layout, rule->partial * LAYOUT_PARTIAL | rule->proven * LAYOUT_PROVEN |
 				    rule->trap * LAYOUT_TRAP |
-				    rule->calls_only * LAYOUT_CALLS_ONLY);
+				    rule->calls_only * LAYOUT_CALLS_ONLY |
+				    (in_node ? fp_slot(target, rule) : 0) << LAYOUT_FP_SHIFT);
 	append_byte(layout, rule->cfa_by_expression ? target->columns + 1 : rule->cfa_column);
 	append_byte(layout, rule->return_column);
 	append_columns(layouts, layout, rule, packed.cfa_words);

@@ -64,16 +64,19 @@ static bool is_thumb_call(uint32_t word)
 	return (word & 0xc000f800) == 0xc000f000 || (word & 0xff870000) == 0x47800000;
 }
 
-/* Kernels patch NOPs into calls, so @nops of the right size count too. */
+/*
+ * No instruction begins before its row, at @first. Kernels patch NOPs into calls, so @nops of the
+ * right size count too.
+ */
 static bool may_return_to(const struct image *image, const struct image_section *section,
-			  uint64_t address, bool nops)
+			  uint64_t first, uint64_t address, bool nops)
 {
 	size_t room = address - section->start;
 	const uint8_t *end = section->bytes + room;
 	uint32_t word;
 
 	if (image->target->machine == EM_X86_64)
-		return ends_x86_call(end, room, nops);
+		return ends_x86_call(end, MIN(room, address - first), nops);
 	if (address % 2 || room < sizeof(word))
 		return address % 2 == 0;
 	memcpy(&word, end - sizeof(word), sizeof(word));
@@ -85,7 +88,6 @@ static bool may_return_to(const struct image *image, const struct image_section 
 
 struct mapper {
 	const struct table *table;
-	const struct placed_range *range;
 	unsigned shift;
 	struct numbering heads;
 	uint32_t *buckets;
@@ -95,10 +97,9 @@ struct mapper {
 static uint32_t head_at(struct mapper *mapper, uint64_t address)
 {
 	const struct span table = { mapper->table->bytes->data, mapper->table->bytes->len, 0 };
-	uint8_t head[MAP_HEAD_SIZE];
+	uint32_t head = mapper->table->image->target->packed_head(&table, address);
 
-	mapper->table->image->target->packed_head(&table, address, head);
-	return number_of(&mapper->heads, head, sizeof(head)) + 1;
+	return number_of(&mapper->heads, &head, sizeof(head)) + 1;
 }
 
 /* Trampolines and the first functions of tasks are returned to with no call. */
@@ -109,22 +110,24 @@ static bool is_returned_into(const struct unwind_rule *rule)
 }
 
 /* Takes the calls whose last byte lies in a row, or in a gap, which has no @rule. */
-static void add_calls(struct mapper *mapper, uint64_t start, uint64_t end,
-		      const struct unwind_rule *rule)
+static void add_calls(struct mapper *mapper, const struct placed_range *range, uint64_t start,
+		      uint64_t end, const struct unwind_rule *rule)
 {
 	const struct image *image = mapper->table->image;
 	const struct image_section *section = NULL;
 	bool anywhere = is_returned_into(rule);
 	uint32_t head = NO_CALLS;
 
-	for (uint64_t at = MAX(start, mapper->range->start); at < MIN(end, mapper->range->end);
-	     at++) {
-		uint32_t *bucket = &mapper->buckets[(at - mapper->range->start) >> mapper->shift];
+	for (uint64_t at = MAX(start, range->start); at < MIN(end, range->end); at++) {
+		uint32_t *bucket =
+			&mapper->buckets[(range->position + at - range->start) >> mapper->shift];
 
 		if (!section || at >= section->end)
 			section = ranges_find(image->sections, at);
+		/* A NOP that ends its row is padding. */
 		if (!section || !section->code ||
-		    !(anywhere || may_return_to(image, section, at + 1, rule)))
+		    !(anywhere ||
+		      may_return_to(image, section, start, at + 1, rule && at + 1 < end)))
 			continue;
 		if (head == NO_CALLS)
 			head = head_at(mapper, at);
@@ -147,7 +150,7 @@ static void write_map(struct mapper *mapper, struct table *table, size_t count)
 {
 	g_autofree uint8_t *numbers = g_new0(uint8_t, mapper->heads.count + 1);
 	g_autoptr(GArray) order = array_of(struct head_use);
-	uint32_t map, heads, buckets;
+	uint32_t heads, buckets;
 
 	for (uint32_t head = MISS + 1; head <= mapper->heads.count; head++)
 		g_array_append_vals(order, &(struct head_use){ head, 0 }, 1);
@@ -157,19 +160,16 @@ static void write_map(struct mapper *mapper, struct table *table, size_t count)
 				.buckets++;
 	g_array_sort(order, most_used_first);
 
-	table_grow(table, -table->bytes->len % MAP_HEAD_SIZE);
-	map = table_grow(table, MAP_HEADER_SIZE);
+	table_grow(table, -table->bytes->len % MAP_ALIGN);
 	heads = table_grow(table, MAP_MAX_HEADS * MAP_HEAD_SIZE);
 	buckets = table_grow(table, count);
-	table_set_word(table, PACKED_AT_MAP, map);
-	table_set_range(table, map + MAP_AT_RANGE, mapper->range);
-	table->bytes->data[map + MAP_AT_SHIFT] = mapper->shift;
+	table_set_word(table, PACKED_AT_MAP, heads + mapper->shift);
 	for (unsigned n = 1; n < MAP_MAX_HEADS && n <= order->len; n++) {
 		uint32_t head = g_array_index(order, struct head_use, n - 1).head;
 
 		numbers[head] = n;
-		memcpy(table->bytes->data + heads + n * MAP_HEAD_SIZE,
-		       numbered(&mapper->heads, head - 1, NULL), MAP_HEAD_SIZE);
+		memcpy(&head, numbered(&mapper->heads, head - 1, NULL), sizeof(head));
+		table_set_word(table, heads + n * MAP_HEAD_SIZE, head);
 	}
 	for (size_t i = 0; i < count; i++)
 		table->bytes->data[buckets + i] = numbers[mapper->buckets[i]];
@@ -177,32 +177,36 @@ static void write_map(struct mapper *mapper, struct table *table, size_t count)
 
 static size_t bucket_count(const struct mapper *mapper)
 {
-	return ((mapper->range->end - mapper->range->start - 1) >> mapper->shift) + 1;
+	return ((mapper->table->positions - 1) >> mapper->shift) + 1;
 }
 
 void table_add_map(struct table *table, GArray *rows, size_t budget)
 {
-	const size_t fixed = MAP_HEAD_SIZE + MAP_HEADER_SIZE + MAP_MAX_HEADS * MAP_HEAD_SIZE;
+	const size_t fixed = MAP_ALIGN + MAP_MAX_HEADS * MAP_HEAD_SIZE;
 	struct mapper mapper = { .table = table, .shift = MIN_SHIFT };
-	const uint8_t no_head[MAP_HEAD_SIZE] = { 0 };
-	uint64_t covered = 0;
+	const uint32_t no_head = 0;
+	unsigned next = 0;
 
-	mapper.range = &g_array_index(table->ranges, struct placed_range, 0);
-	for_each_in(struct placed_range, range, table->ranges)
-		if (range->end - range->start > mapper.range->end - mapper.range->start)
-			mapper.range = range;
 	/* Once the buckets are smaller than the heads, coarser ones save little. */
 	while (mapper.shift < MAX_SHIFT && fixed + bucket_count(&mapper) > MAX(budget, 2 * fixed))
 		mapper.shift++;
 	mapper.buckets = g_new0(uint32_t, bucket_count(&mapper));
-	number_of(&mapper.heads, no_head, sizeof(no_head));
+	number_of(&mapper.heads, &no_head, sizeof(no_head));
 
-	for_each_in(struct row, row, rows) {
-		add_calls(&mapper, covered, row->start, NULL);
-		add_calls(&mapper, row->start, row->end, row->rule);
-		covered = row->end;
+	for_each_in(struct placed_range, range, table->ranges) {
+		uint64_t covered = range->start;
+
+		for (; next < rows->len; next++) {
+			const struct row *row = &g_array_index(rows, struct row, next);
+
+			if (row->start >= range->end)
+				break;
+			add_calls(&mapper, range, covered, row->start, NULL);
+			add_calls(&mapper, range, row->start, row->end, row->rule);
+			covered = row->end;
+		}
+		add_calls(&mapper, range, covered, range->end, NULL);
 	}
-	add_calls(&mapper, covered, mapper.range->end, NULL);
 	write_map(&mapper, table, bucket_count(&mapper));
 	numbering_clear(&mapper.heads);
 	g_free(mapper.buckets);

@@ -197,8 +197,6 @@ void table_add_names(struct table *table)
 		.text = text, .tokens = tokens, .sizes = sizes, .blocks = blocks
 	};
 
-	if (!table->image->functions->len)
-		return;
 	spell_functions(&speller, table);
 	grammar_build(text, tokens, MAX_TOKENS, TOKEN_MAX_DEPTH);
 	write_blocks(&speller, table);

@@ -46,10 +46,10 @@ static size_t map_budget(const struct table *table)
 	return budget > table->bytes->len ? budget - table->bytes->len : 0;
 }
 
-/* Fields are read as whole words, and the last must not run off the end. */
+/* A field is read from two whole words, and the last must not run off the end. */
 static void pad_fields(struct table *table)
 {
-	table_grow(table, sizeof(uint32_t));
+	table_grow(table, -table->bytes->len % PACKED_WORD_SIZE + PACKED_WORD_SIZE);
 }
 
 static void write_table(struct table *table, GArray *rows, const struct pack_options *options,
@@ -61,11 +61,15 @@ static void write_table(struct table *table, GArray *rows, const struct pack_opt
 	table_add_spans(table, rows, rules);
 	pad_fields(table);
 	report->unwind_bytes = table->bytes->len;
-	if (options->fast && !table->overflowed)
+	if (options->fast && !table->overflowed) {
 		table_add_map(table, rows, map_budget(table));
+		pad_fields(table);
+	}
 	report->map_bytes = table->bytes->len - report->unwind_bytes;
-	if (!options->no_names)
+	if (!options->no_names && table->image->functions->len) {
 		table_add_names(table);
+		pad_fields(table);
+	}
 	report->name_bytes = table->bytes->len - report->unwind_bytes - report->map_bytes;
 	report->functions = table->image->functions->len;
 	report->rows = rows->len;

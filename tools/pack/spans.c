@@ -11,7 +11,6 @@
 #include "table.h"
 
 #define MAX_UNIT_SHIFT 2
-#define MAX_FROM       31 /* units from the start of a span to its last row */
 #define ROWS_PER_PAGE  24 /* at most, on average: about a third as many spans */
 #define ROUNDS	       4
 #define NODE_PRICE     1.8 /* in spans */
@@ -24,7 +23,6 @@ struct step {
 	uint32_t span_rows;    /* in the cheapest span that starts here */
 };
 
-/* The fields of the table's record, in its order. */
 struct node_record {
 	uint32_t from, parent;
 	struct packed_rule rule;
@@ -140,7 +138,8 @@ static void list_choices(struct cutter *cutter)
 			struct node_record record = { step->start - start, parent, step->rule };
 			struct node *node;
 
-			if (record.from > MAX_FROM || (step->start ^ start) >> cutter->page_shift)
+			if (record.from >= PACKED_SPAN_UNITS ||
+			    (step->start ^ start) >> cutter->page_shift)
 				break;
 			node = find_node(cutter, known, &record);
 			node->uses++;
@@ -193,7 +192,7 @@ static int parents_then_most_used(const void *left, const void *right)
 static void write_nodes(struct cutter *cutter, struct table *table)
 {
 	g_autoptr(GPtrArray) used = g_ptr_array_new();
-	g_autoptr(GArray) records = array_of(struct node_record);
+	g_autoptr(GArray) records = array_of(uint32_t[3]);
 
 	for (unsigned i = 0; i < cutter->nodes->len; i++) {
 		struct node *node = node_at(cutter, i);
@@ -207,14 +206,16 @@ static void write_nodes(struct cutter *cutter, struct table *table)
 	g_ptr_array_sort(used, parents_then_most_used);
 	for (unsigned i = 0; i < used->len; i++) {
 		struct node *node = used->pdata[i];
-		struct node_record record = node->record;
+		const struct node_record *record = &node->record;
+		uint32_t fields[3] = { record->rule.cfa_words * PACKED_SPAN_UNITS + record->from,
+				       record->parent ? node_at(cutter, record->parent - 1)->number
+						      : 0,
+				       record->rule.layout };
 
 		node->number = i;
-		if (record.parent)
-			record.parent = node_at(cutter, record.parent - 1)->number;
-		g_array_append_val(records, record);
+		g_array_append_val(records, fields);
 	}
-	table_add_records(table, FIELD_NODE_FROM, 4, records->data, records->len);
+	table_add_records(table, FIELD_NODE_ROW, 3, records->data, records->len);
 }
 
 static void write_spans(const struct cutter *cutter, struct table *table)

@@ -3,7 +3,7 @@
 #include "table.h"
 
 #define MAX_POSITIONS (1U << 31)
-#define MAX_FIELDS    4
+#define MAX_FIELDS    3
 
 /* A position is as aligned as its address, so that names can say "aligned" for "after padding". */
 #define POSITION_ALIGN (1U << LETTER_MAX_ALIGN)

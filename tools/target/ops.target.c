@@ -292,15 +292,12 @@ static unsigned read_packed_rule(const struct span *table, uint64_t pc,
 	return stop;
 }
 
-static void read_packed_head(const struct span *table, uint64_t pc, uint8_t *bytes)
+static uint32_t read_packed_head(const struct span *table, uint64_t pc)
 {
 	struct unspool_module module = { .packed = bytes_of(table) };
-	struct head head = { 0 };
-	struct rule rule;
+	uint32_t position = packed_position(&module, (unspool_addr)pc);
 
-	if (!packed_rule(&module, (unspool_addr)pc, false, &rule))
-		head_of(&rule, &head);
-	memcpy(bytes, &head, sizeof(head));
+	return position == NO_POSITION ? HEAD_NONE : packed_head(&module, position);
 }
 
 static unsigned find_column(unsigned dwarf_number)
@@ -320,6 +317,7 @@ const struct target TARGET_SYMBOL(target) = {
 	.pc_column = COLUMN_PC,
 	.return_column = COLUMN_RETURN,
 	.preserved = UNSPOOL_PRESERVED,
+	.handler_columns = UNSPOOL_ARCH_HANDLER_COLUMNS,
 	.how = {
 		[PLACE_UNDEFINED] = HOW_UNDEFINED,
 		[PLACE_OFFSET] = HOW_OFFSET,

@@ -65,6 +65,7 @@ struct target {
 	/* Columns, as in core/base/rule.h. Without a link register, return_column is pc_column. */
 	unsigned columns, sp_column, fp_column, status_column, pc_column, return_column;
 	uint64_t preserved;	  /* a mask of columns, SP aside */
+	uint64_t handler_columns; /* a mask of those that only an interrupt handler saves */
 	uint8_t how[PLACE_KINDS]; /* the enum how of each enum place_kind */
 
 	unsigned (*dwarf_number)(unsigned column);
@@ -88,8 +89,8 @@ struct target {
 	/* What the library reads from a packed table. */
 	unsigned (*packed_rule)(const struct span *table, uint64_t pc,
 				const struct unwind_rule **rule);
-	/* Stores the eight bytes of that rule's struct head, which are zero if it has none. */
-	void (*packed_head)(const struct span *table, uint64_t pc, uint8_t *head);
+	/* The head of that rule, or zero if it has none. */
+	uint32_t (*packed_head)(const struct span *table, uint64_t pc);
 };
 
 /* Ends in NULL. */

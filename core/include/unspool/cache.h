@@ -7,24 +7,21 @@
 
 struct unspool_space;
 
-#define UNSPOOL_CACHE_SETS 1024
-#define UNSPOOL_CACHE_WAYS 8
-#define UNSPOOL_CACHE_PATH 512
+#define UNSPOOL_CACHE_SLOTS 1024
 
 /*
  * Zeroed to start, and private. Give one to each CPU or thread: walks that share it may nest, as
  * when an NMI arrives, but not run side by side. It empties itself for another space or generation.
  */
 struct unspool_cache {
-	const struct unspool_space *space;
-	uint32_t generation;
+	uint16_t caller[UNSPOOL_CACHE_SLOTS + 1];
 	uint8_t victim;
 	bool busy;
-	uint16_t path[UNSPOOL_CACHE_PATH];
-	int16_t ra[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
-	int16_t cfa[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
-	int16_t fp[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
-	unspool_addr pc[UNSPOOL_CACHE_SETS + UNSPOOL_CACHE_WAYS];
+	uint32_t generation;
+	const struct unspool_space *space;
+	unspool_addr unlearnt;
+	uint32_t head[UNSPOOL_CACHE_SLOTS];
+	unspool_addr pc[UNSPOOL_CACHE_SLOTS];
 };
 
 #endif

@@ -115,13 +115,16 @@ INTERNAL void cfa_decode(const struct fde *fde, struct reader *r, struct cfa_ins
 		insn->action = CFA_ADVANCE;
 		insn->operand = multiply(opcode - DW_CFA_advance_loc, fde->cie.code_factor);
 	} else if (CONFIG_UNSPOOL_FAST && opcode == DW_CFA_def_cfa_offset) {
-		insn->action =
-			CFA_SET_OFFSET; /* the table would do, but these are a quarter of all */
+		/* The table would do for this and for advance_loc1, but they are a third of all. */
+		insn->action = CFA_SET_OFFSET;
 		insn->operand = read_uleb(r);
 	} else if (opcode - DW_CFA_offset <= DW_CFA_LOW_BITS) {
 		insn->action = CFA_RULE(HOW_OFFSET);
 		insn->reg = opcode - DW_CFA_offset;
 		insn->operand = data_offset(fde, read_uleb(r));
+	} else if (CONFIG_UNSPOOL_FAST && opcode == DW_CFA_advance_loc1) {
+		insn->action = CFA_ADVANCE;
+		insn->operand = multiply(read_u8(r), fde->cie.code_factor);
 	} else if (opcode >= DW_CFA_restore) {
 		insn->action = CFA_RESTORE;
 		insn->reg = opcode - DW_CFA_restore;

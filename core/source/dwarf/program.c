@@ -47,13 +47,16 @@ static void change_column(const struct fde *fde, const struct cfa_instruction *i
 	unsigned column = cfa_column_of(fde, insn->reg);
 	enum how how = (enum how)(insn->action - CFA_COLUMN);
 
-	if (column == COLUMN_NONE || !(column_bit(column) & writable))
+	if (RARELY(column == COLUMN_NONE || !(column_bit(column) & writable)))
 		return;
-	if (insn->action == CFA_RESTORE)
+	if (insn->action == CFA_RESTORE) {
 		drop_column(&rule->caller, column);
-	else
-		set_column(&rule->caller, column, how,
-			   how == HOW_REGISTER ? column_of(insn->operand) : insn->operand);
+		return;
+	}
+	if (how != HOW_OFFSET)
+		rule->flags &= (uint8_t)~RULE_PLAIN_HINT;
+	set_column(&rule->caller, column, how,
+		   how == HOW_REGISTER ? column_of(insn->operand) : insn->operand);
 }
 
 /* Decodes an instruction, and obeys it if it moves the location. Damage fails the reader. */
@@ -139,10 +142,12 @@ INTERNAL stop_t cfa_begin(const struct fde *fde, struct cfa_state *state, struct
 								   : UNSPOOL_SOURCE_EH_FRAME;
 	stop_t stop = 0;
 
-	if (CONFIG_UNSPOOL_FAST && is_usual_program(&fde->cie)) {
+	if (CONFIG_UNSPOOL_FAST && USUALLY(is_usual_program(&fde->cie))) {
 		rule_at_entry(rule, source);
+		rule->flags = RULE_PLAIN_HINT;
 	} else {
 		rule_init(rule, source);
+		rule->flags = RULE_PLAIN_HINT;
 		rule->cfa_column = COLUMN_NONE;
 		stop = run_cie(fde, EVERYTHING, rule);
 	}

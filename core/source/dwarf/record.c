@@ -161,7 +161,7 @@ static APART stop_t load_cie(struct fde *fde, uint32_t id)
 	stop_t stop = UNSPOOL_STOP_BAD_TABLE;
 
 	if (open_record(section, id - base, &cie->program) == RECORD_CIE)
-		stop = CONFIG_UNSPOOL_FAST && parse_usual_cie(cie)
+		stop = CONFIG_UNSPOOL_FAST && USUALLY(parse_usual_cie(cie))
 			       ? 0
 			       : parse_cie(section, cie, &fde->program);
 	cie->offset = stop ? NO_CIE : id;
@@ -182,7 +182,7 @@ static void read_code_range(struct fde *fde)
 	struct reader *r = &fde->program;
 	uint8_t encoding = fde->cie.encoding;
 
-	if (CONFIG_UNSPOOL_FAST && encoding == PCREL_SDATA4) {
+	if (CONFIG_UNSPOOL_FAST && USUALLY(encoding == PCREL_SDATA4)) {
 		fde->start = bytes_address(fde->section.bytes, r->at);
 		fde->start += sign_extend(read_u32(r), 32);
 		fde->size = read_u32(r);
@@ -224,7 +224,7 @@ INTERNAL stop_t fde_parse(struct fde *fde, size_t *offset)
 {
 	stop_t stop = parse_record(fde, offset);
 
-	if (stop || !(fde->cie.encoding & DW_EH_PE_indirect))
+	if (stop || USUALLY(!(fde->cie.encoding & DW_EH_PE_indirect)))
 		return stop;
 	return fde->space && unspool_read(fde->space, fde->start, &fde->start, sizeof(fde->start))
 		       ? 0

@@ -9,6 +9,7 @@
  *	81 n  op op,  n more words		or 82
  *	personality,  n op op op,  n more	C++ and others; their own data follows
  */
+#include "../../base/reader.h"
 #include "../source.h"
 #include "pop.h"
 
@@ -50,9 +51,7 @@ static unsigned next_opcode(struct opcodes *ops)
 /* The address that a 31-bit offset in the index points to. */
 UNSPOOL_INLINE unspool_addr exidx_target(const struct unspool_module *module, const uint8_t *word)
 {
-	typedef uint32_t __attribute__((__may_alias__)) any_word;
-	const any_word *aligned = __builtin_assume_aligned(word, 4);
-	uint32_t offset = *aligned;
+	uint32_t offset = load_aligned(word);
 
 	return bytes_address(&module->exidx, word) + (unspool_addr)((int32_t)(offset << 1) >> 1);
 }

@@ -8,6 +8,9 @@
 #define PACKED_MAGIC(machine, address_size) \
 	('u' | 'p' << 8 | PACKED_VERSION << 16 | (((machine) + (address_size)) & 0xffU) << 24)
 
+/* A table is read in aligned words of this size. Its last word is padding. */
+#define PACKED_WORD_SIZE 4U
+
 /* A field is one column of an array of bit-packed records. This describes it. */
 enum packed_descriptor {
 	FIELD_AT_BIT = 0,    /* 32 bits: where it is in the first record */
@@ -32,18 +35,17 @@ enum packed_header {
 	FIELD_PAGE_FIRST = 24,
 	FIELD_SPAN_START = 32,
 	FIELD_SPAN_NODE = 40,
-	FIELD_NODE_FROM = 48,
+	FIELD_NODE_ROW = 48,
 	FIELD_NODE_PARENT = 56,
-	FIELD_NODE_CFA = 64,
-	FIELD_NODE_LAYOUT = 72,
-	FIELD_TOKEN_LEFT = 80,
-	FIELD_TOKEN_RIGHT = 88,
+	FIELD_NODE_LAYOUT = 64,
+	FIELD_TOKEN_LEFT = 72,
+	FIELD_TOKEN_RIGHT = 80,
 
-	PACKED_AT_ID = 96,
+	PACKED_AT_ID = 88,
 	PACKED_ID_MAX = 32,
-	PACKED_AT_SELF = 128, /* a range: where an embedded table is */
-	PACKED_AT_RANGES = 148,
-	PACKED_HEADER_SIZE = 168, /* with the first range of code */
+	PACKED_AT_SELF = 120, /* a range: where an embedded table is */
+	PACKED_AT_RANGES = 140,
+	PACKED_HEADER_SIZE = 160, /* with the first range of code */
 };
 
 /* Positions number the bytes of all code ranges, without the gaps between them. */
@@ -60,6 +62,9 @@ enum packed_range {
 
 #define PACKED_MAX_NODES 16 /* from a span's node to its root */
 
+/* A node's row is where in its span it begins, plus this many times its CFA offset in words. */
+#define PACKED_SPAN_UNITS 32U
+
 /* A layout is these three bytes, then steps. */
 enum packed_layout {
 	LAYOUT_AT_FLAGS,
@@ -72,9 +77,16 @@ enum packed_layout {
 
 enum packed_layout_flag {
 	LAYOUT_PARTIAL = 1 << 0,
+	LAYOUT_TRAP = 1 << 1,
 	LAYOUT_PROVEN = 1 << 2,
-	LAYOUT_TRAP = 1 << 3,
-	LAYOUT_CALLS_ONLY = 1 << 4,
+	LAYOUT_CALLS_ONLY = 1 << 3,
+
+	/*
+	 * The rest is a shortcut to the head, or 0. The return address is in slot 1 below the CFA,
+	 * and this is the slot of the frame pointer, or 1 again if it has none.
+	 */
+	LAYOUT_FP_SHIFT = 4,
+	LAYOUT_MAX_FP_SLOT = 15,
 };
 
 /* A step below these is a column, which is saved one word below the last. */
@@ -88,13 +100,10 @@ enum packed_step {
 	STEP_CFA_COLUMN = 0xff, /* as STEP_SET's column: the value is the rule's CFA offset */
 };
 
-/* The lookup map: this header, the heads, then a byte for each bucket of return addresses. */
+/* The lookup map: the heads, then a byte for each bucket of positions. */
 enum packed_map {
-	MAP_AT_RANGE = 0, /* the code that it covers */
-	MAP_AT_SHIFT = 20,
-	MAP_HEADER_SIZE = 24,
-
-	MAP_HEAD_SIZE = 8,
+	MAP_ALIGN = 16, /* of its offset, to which the header adds the shift of a bucket's size */
+	MAP_HEAD_SIZE = 4,
 	MAP_MAX_HEADS = 256,
 };
 

@@ -21,38 +21,53 @@ INTERNAL stop_t packed_check(const struct unspool_module *module)
 	return stop || packed_matches(module) ? stop : UNSPOOL_STOP_TABLE_MISMATCH;
 }
 
-INTERNAL bool packed_holds(const struct unspool_module *module, unspool_addr address)
+INTERNAL SLOW_PATH bool packed_holds(const struct unspool_module *module, unspool_addr address)
 {
 	return !packed_check_header(module) && packed_position(module, address) != NO_POSITION;
 }
 
-INLINE uint32_t packed_node(const struct unspool_module *module, uint32_t position)
+/* Returns the offset of the layout for @position, or 0 if it has no rule. */
+INLINE uint32_t packed_row(const struct unspool_module *module, uint32_t position,
+			   unspool_addr *cfa_offset)
 {
 	const uint8_t *table = packed_bytes(module);
 	unsigned page_shift = table[PACKED_AT_PAGE_SHIFT] % 32;
 	uint32_t unit = position >> table[PACKED_AT_UNIT_SHIFT] % 32, page = unit >> page_shift;
-	uint32_t low = packed_field(module, FIELD_PAGE_FIRST, page);
-	uint32_t high = packed_field(module, FIELD_PAGE_FIRST, page + 1);
-	uint32_t into_span = ~0U; /* a span from an earlier page is in its last row by now */
-	uint32_t node;
+	/* The last span of the pages before is in its last row by now. */
+	uint32_t span = packed_field(module, FIELD_PAGE_FIRST, page) - 1, into_span = ~0U;
+	uint32_t count = packed_field(module, FIELD_PAGE_FIRST, page + 1) - span, node, row;
 
 	unit -= page << page_shift;
-	while (low < high) {
-		uint32_t middle = (low + high) / 2;
-		uint32_t start = packed_field(module, FIELD_SPAN_START, middle);
+	for (; count > 1; count -= count / 2) {
+		uint32_t start = packed_field(module, FIELD_SPAN_START, span + count / 2);
 
 		if (start <= unit) {
+			span += count / 2;
 			into_span = unit - start;
-			low = middle + 1;
-		} else {
-			high = middle;
 		}
 	}
-	node = packed_field(module, FIELD_SPAN_NODE, low - 1);
-	for (unsigned n = PACKED_MAX_NODES;
-	     --n && into_span < packed_field(module, FIELD_NODE_FROM, node);)
-		node = packed_field(module, FIELD_NODE_PARENT, node);
-	return node;
+	node = packed_field(module, FIELD_SPAN_NODE, span);
+	for (unsigned n = PACKED_MAX_NODES;; node = packed_field(module, FIELD_NODE_PARENT, node)) {
+		row = packed_field(module, FIELD_NODE_ROW, node);
+		if (USUALLY(into_span >= row % PACKED_SPAN_UNITS) || !--n)
+			break;
+	}
+	*cfa_offset = row / PACKED_SPAN_UNITS * WORD_SIZE;
+	return packed_field(module, FIELD_NODE_LAYOUT, node);
+}
+
+/* Opens the layout at @offset, which then has at least one step. */
+INLINE stop_t open_layout(const struct unspool_module *module, uint32_t offset, struct reader *r)
+{
+	size_t size = (uintptr_t)module->packed.end - (uintptr_t)module->packed.start;
+
+	if (RARELY(!offset))
+		return UNSPOOL_STOP_NO_RULE;
+	if (RARELY(offset >= size - LAYOUT_HEAD_SIZE))
+		return UNSPOOL_STOP_BAD_TABLE;
+	r->at = packed_bytes(module) + offset;
+	r->end = r->at + (size - offset < LAYOUT_MAX_SIZE ? size - offset : LAYOUT_MAX_SIZE);
+	return 0;
 }
 
 /* Runs the steps from @at up to @end. */
@@ -60,7 +75,7 @@ INLINE stop_t packed_columns(const uint8_t *at, const uint8_t *end, struct rule 
 {
 	unspool_addr value = 0;
 
-	while (at < end) {
+	while (USUALLY(at < end)) {
 		unsigned step = *at++, column = step, how = HOW_OFFSET;
 
 		value -= WORD_SIZE;
@@ -73,6 +88,7 @@ INLINE stop_t packed_columns(const uint8_t *at, const uint8_t *end, struct rule 
 				continue;
 			if (end - at < STEP_SET_OPERANDS)
 				break;
+			rule->flags &= (uint8_t)~RULE_PLAIN_HINT;
 			how = step - STEP_SET;
 			column = *at;
 			value = (unspool_addr)(int32_t)load_u32(at + 1);
@@ -87,39 +103,64 @@ INLINE stop_t packed_columns(const uint8_t *at, const uint8_t *end, struct rule 
 	return UNSPOOL_STOP_BAD_TABLE;
 }
 
-INTERNAL stop_t packed_rule(const struct unspool_module *module, unspool_addr pc, bool interrupted,
-			    struct rule *rule)
+INLINE stop_t rule_of_layout(const struct reader *layout, unspool_addr cfa_offset, bool interrupted,
+			     struct rule *rule)
+{
+	const uint8_t *at = layout->at;
+	unsigned flags = at[LAYOUT_AT_FLAGS];
+
+	rule_init(rule, UNSPOOL_SOURCE_PACKED);
+	rule->cfa_offset = cfa_offset;
+	rule->cfa_column = at[LAYOUT_AT_CFA_COLUMN];
+	rule->return_column = at[LAYOUT_AT_RETURN_COLUMN];
+	rule->flags = (flags & (LAYOUT_PARTIAL | LAYOUT_PROVEN)) | RULE_PLAIN_HINT;
+	rule->caller.interrupted = flags & LAYOUT_TRAP;
+	rule->caller.unsure = interrupted && flags & LAYOUT_CALLS_ONLY;
+	if (RARELY(rule->return_column > COLUMN_NONE))
+		return UNSPOOL_STOP_BAD_TABLE;
+	return packed_columns(at + LAYOUT_HEAD_SIZE, layout->end, rule);
+}
+
+INTERNAL SLOW_PATH FLATTEN stop_t packed_rule(const struct unspool_module *module, unspool_addr pc,
+					      bool interrupted, struct rule *rule)
 {
 	stop_t stop = packed_check(module);
-	const uint8_t *layout, *end = module->packed.end;
-	uint32_t position, node, offset, head;
+	unspool_addr cfa_offset;
+	struct reader layout;
+	uint32_t position;
 
-	if (stop)
+	if (RARELY(stop))
 		return stop;
 	position = packed_position(module, pc);
-	if (position == NO_POSITION)
+	if (RARELY(position == NO_POSITION))
 		return UNSPOOL_STOP_NO_RULE;
-	node = packed_node(module, position);
-	offset = packed_field(module, FIELD_NODE_LAYOUT, node);
-	if (!offset)
-		return UNSPOOL_STOP_NO_RULE;
-
-	head = packed_word(module, offset);
-	rule_init(rule, UNSPOOL_SOURCE_PACKED);
 	rule->table = &module->packed;
-	rule->cfa_offset = packed_field(module, FIELD_NODE_CFA, node) * WORD_SIZE;
-	rule->cfa_column = (uint8_t)(head >> 8 * LAYOUT_AT_CFA_COLUMN);
-	rule->return_column = (uint8_t)(head >> 8 * LAYOUT_AT_RETURN_COLUMN);
-	rule->flags = head & (LAYOUT_PARTIAL | LAYOUT_PROVEN);
-	rule->caller.interrupted = head & LAYOUT_TRAP;
-	rule->caller.unsure = interrupted && head & LAYOUT_CALLS_ONLY;
-	if (!head || rule->return_column > COLUMN_NONE)
-		return UNSPOOL_STOP_BAD_TABLE;
+	stop = open_layout(module, packed_row(module, position, &cfa_offset), &layout);
+	return stop ? stop : rule_of_layout(&layout, cfa_offset, interrupted, rule);
+}
 
-	layout = packed_bytes(module) + offset;
-	if (end - layout > LAYOUT_MAX_SIZE)
-		end = layout + LAYOUT_MAX_SIZE;
-	return packed_columns(layout + LAYOUT_HEAD_SIZE, end, rule);
+static NOINLINE FLATTEN head_t head_by_rule(const uint8_t *at, const uint8_t *end,
+					    unspool_addr cfa_offset)
+{
+	struct reader layout = { at, end };
+	struct rule rule;
+
+	return rule_of_layout(&layout, cfa_offset, false, &rule) ? HEAD_NONE : head_of(&rule);
+}
+
+INTERNAL NOINLINE ALWAYS_FLATTEN head_t packed_head(const struct unspool_module *module,
+						    uint32_t position)
+{
+	unspool_addr cfa_offset, fp_slot;
+	struct reader layout;
+
+	if (open_layout(module, packed_row(module, position, &cfa_offset), &layout))
+		return HEAD_NONE;
+	fp_slot = layout.at[LAYOUT_AT_FLAGS] >> LAYOUT_FP_SHIFT;
+	if (RARELY(!fp_slot))
+		return head_by_rule(layout.at, layout.end, cfa_offset);
+	return head_from(layout.at[LAYOUT_AT_CFA_COLUMN], cfa_offset, -WORD_SIZE,
+			 -fp_slot * WORD_SIZE);
 }
 
 UNSPOOL_API void unspool_packed_attach(struct unspool_module *module)

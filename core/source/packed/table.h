@@ -16,25 +16,38 @@ INLINE const uint8_t *packed_bytes(const struct unspool_module *module)
 	return module->packed.start;
 }
 
-/* Four bytes at any offset, or zero if they are not all in the table. */
-INLINE uint32_t packed_word(const struct unspool_module *module, uint32_t offset)
+/* The 32 bits from any @bit on, or zero if they are not all in the table. */
+ALWAYS_INLINE uint32_t packed_bits(const struct unspool_bytes *table, uint32_t bit)
 {
-	size_t size = (uintptr_t)module->packed.end - (uintptr_t)module->packed.start;
+	typedef uint64_t __attribute__((__may_alias__, __aligned__(PACKED_WORD_SIZE))) two_words;
+	size_t words = ((uintptr_t)table->end - (uintptr_t)table->start) / PACKED_WORD_SIZE;
+	const uint8_t *at = table->start;
+	unsigned shift = bit % 32;
 
-	if (RARELY(offset > size - sizeof(uint32_t)))
+	if (RARELY(bit / 32 > words - 2))
 		return 0;
-	return load_u32(packed_bytes(module) + offset);
+	at += (size_t)(bit / 32) * PACKED_WORD_SIZE;
+	if (WORD_SIZE == 8)
+		return (uint32_t)(*(const two_words *)__builtin_assume_aligned(at,
+									       PACKED_WORD_SIZE) >>
+				  shift);
+	return load_aligned(at) >> shift | load_aligned(at + PACKED_WORD_SIZE) << 1 << (31 - shift);
 }
 
 /* A field of record number @n. */
 INLINE uint32_t packed_field(const struct unspool_module *module, unsigned field, uint32_t n)
 {
 	const uint8_t *descriptor = packed_bytes(module) + field;
-	uint32_t bit = load_u32(descriptor + FIELD_AT_BIT) +
-		       (uint32_t)multiply(n, descriptor[FIELD_AT_STRIDE]);
+	uint32_t shape = load_aligned(descriptor + FIELD_AT_STRIDE);
+	uint32_t bit =
+		load_aligned(descriptor + FIELD_AT_BIT) + (uint32_t)multiply(n, shape & 0xff);
 
-	return packed_word(module, bit / 8) >> bit % 8 &
-	       load_u32(descriptor + FIELD_AT_STRIDE) >> 8;
+	return packed_bits(&module->packed, bit) & shape >> 8;
+}
+
+INLINE uint32_t packed_word(const struct unspool_module *module, uint32_t offset)
+{
+	return packed_bits(&module->packed, 8 * offset);
 }
 
 INLINE stop_t packed_check_header(const struct unspool_module *module)
@@ -45,10 +58,12 @@ INLINE stop_t packed_check_header(const struct unspool_module *module)
 
 	if (size < sizeof(magic))
 		return UNSPOOL_STOP_BAD_TABLE;
-	magic = load_u32(table + PACKED_AT_MAGIC);
+	if ((uintptr_t)table % PACKED_WORD_SIZE)
+		return UNSPOOL_STOP_TABLE_UNALIGNED;
+	magic = load_aligned(table + PACKED_AT_MAGIC);
 	if (RARELY(magic != PACKED_MAGIC(UNSPOOL_ELF_MACHINE, UNSPOOL_ADDR_SIZE)))
 		return magic ? UNSPOOL_STOP_TABLE_VERSION : UNSPOOL_STOP_TABLE_UNPATCHED;
-	if (size < PACKED_HEADER_SIZE || size < load_u32(table + PACKED_AT_SIZE))
+	if (size < PACKED_HEADER_SIZE || size < load_aligned(table + PACKED_AT_SIZE))
 		return UNSPOOL_STOP_BAD_TABLE;
 	return 0;
 }
@@ -63,51 +78,73 @@ INLINE bool packed_matches(const struct unspool_module *module)
 {
 	const uint8_t *id = module->build_id.start, *own = packed_bytes(module) + PACKED_AT_ID;
 	size_t size = bytes_size(&module->build_id);
-	uint32_t difference = 0;
+	uint64_t difference = 0;
 
-	if (!size || (CONFIG_UNSPOOL_FAST && id == own))
+	if (!size || id == own)
 		return true;
-	if (size != packed_id_size(packed_bytes(module)))
+	if (RARELY(size != packed_id_size(packed_bytes(module))))
 		return false;
-	for (; CONFIG_UNSPOOL_FAST && size >= 4; size -= 4)
-		difference |= load_u32(id + size - 4) ^ load_u32(own + size - 4);
+	if (CONFIG_UNSPOOL_FAST && USUALLY(size >= sizeof(difference))) {
+		for (size_t n = 0; n < size - sizeof(difference); n += sizeof(difference))
+			difference |= load_u64(id + n) ^ load_u64(own + n);
+		size -= sizeof(difference);
+		return !(difference | (load_u64(id + size) ^ load_u64(own + size)));
+	}
 	while (size--)
-		difference |= id[size] ^ own[size];
-	return !difference;
+		if (id[size] != own[size])
+			return false;
+	return true;
 }
 
 /* The link-time start of the range at @record, which lies in the table. */
 INLINE unspool_addr packed_range_start(const uint8_t *record)
 {
-	unspool_addr high = WORD_SIZE == 8 ? load_u32(record + RANGE_AT_START + 4) : 0;
+	unspool_addr high = WORD_SIZE == 8 ? load_aligned(record + RANGE_AT_START + 4) : 0;
 
-	return high << 16 << 16 | load_u32(record + RANGE_AT_START);
+	return high << 16 << 16 | load_aligned(record + RANGE_AT_START);
 }
 
 /* Zero if the record is damaged. */
 INLINE uint32_t packed_range_length(const uint8_t *record)
 {
-	uint32_t length = load_u32(record + RANGE_AT_LENGTH);
+	uint32_t length = load_aligned(record + RANGE_AT_LENGTH);
 	unspool_addr start = packed_range_start(record);
 	uint32_t check = RANGE_CHECK((uint32_t)start, (uint32_t)(start >> 16 >> 16), length);
 
-	return check == load_u32(record + RANGE_AT_CHECK) ? length : 0;
+	return check == load_aligned(record + RANGE_AT_CHECK) ? length : 0;
 }
 
-/* The position of a run-time address, or NO_POSITION. The table has passed packed_check_header().
- */
-INLINE uint32_t packed_position(const struct unspool_module *module, unspool_addr address)
+/* A range of code, at its run-time address. */
+struct packed_code {
+	unspool_addr start;
+	uint32_t length, position;
+};
+
+/* Finds the range that holds @address. The table has passed packed_check_header(). */
+ALWAYS_INLINE bool packed_code_at(const struct unspool_module *module, unspool_addr address,
+				  struct packed_code *code)
 {
 	const uint8_t *record = packed_bytes(module) + PACKED_AT_RANGES, *end = module->packed.end;
 	unsigned count = packed_bytes(module)[PACKED_AT_RANGE_COUNT];
 
 	for (; count-- && end - record >= RANGE_SIZE; record += RANGE_SIZE) {
-		unspool_addr offset = address - module->bias - packed_range_start(record);
-
-		if (offset < packed_range_length(record))
-			return load_u32(record + RANGE_AT_POSITION) + (uint32_t)offset;
+		code->start = packed_range_start(record) + module->bias;
+		code->length = packed_range_length(record);
+		code->position = load_aligned(record + RANGE_AT_POSITION);
+		if (address - code->start < code->length)
+			return true;
 	}
-	return NO_POSITION;
+	return false;
+}
+
+/* The position of a run-time address, or NO_POSITION. */
+INLINE uint32_t packed_position(const struct unspool_module *module, unspool_addr address)
+{
+	struct packed_code code;
+
+	return packed_code_at(module, address, &code)
+		       ? code.position + (uint32_t)(address - code.start)
+		       : NO_POSITION;
 }
 
 #endif

@@ -15,8 +15,7 @@ test-mps2-an386-libgcc: $(exidx_image)/libgcc.elf $(exidx_image)/kernel.elf
 	$(Q)! llvm-nm$(LLVM) $(exidx_image)/kernel.elf | grep _Unwind_
 
 # The same program counts instructions for the other set-ups.
-mps2-an386.fast.library_cflags := -DCONFIG_UNSPOOL_FAST=1
-counted_images := gcc-O2-exidx-packed gcc-O2-exidx-fast-packed gcc-O2-exidx-fast-mapped
+counted_images := gcc-O2-exidx-packed gcc-O2-exidx-mapped
 $(foreach i,$(counted_images),$(eval $(call qemu_program,mps2-an386,$i,libgcc,$(libgcc_test))))
 
 .PHONY: bench-cortex-m

@@ -33,7 +33,7 @@ $(eval $(call riscv_board,virt-riscv64,64,lp64))
 virt-riscv32.images := clang-O2-fp-smp-direct gcc-Os-saverestore-supervisor-direct \
 	gcc-Os-saverestore-supervisor-packed
 virt-riscv64.images := gcc-O2-fp-smp-direct clang-Os-saverestore-supervisor-direct \
-	clang-Os-saverestore-supervisor-packed
+	clang-Os-saverestore-supervisor-mapped
 virt-riscv32.long_images += gcc-O0-direct clang-O2-lto-direct gcc-Os-norvc-norelax-direct \
 	clang-Oz-direct clang-Oz-packed
 virt-riscv64.long_images += clang-O0-direct gcc-O2-lto-direct clang-Os-norvc-norelax-direct

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+/* A stretch of one module's code, with what a walk by heads need learn about it only once. */
+#ifndef UNSPOOL_WALK_HURRY_STRETCH_H
+#define UNSPOOL_WALK_HURRY_STRETCH_H
+
+#include "../../base/head.h"
+#include "../../source/packed/map.h"
+#include "../step.h"
+
+struct stretch {
+	unspool_addr first, length; /* its return addresses */
+	bool by_record;		    /* it has no tables */
+	bool packed;		    /* it is in a range of a packed table that can be used */
+	unspool_addr origin;	    /* then this return address would have position 0 */
+	struct head_map map;
+};
+
+ALWAYS_INLINE bool stretch_holds(const struct stretch *stretch, unspool_addr pc)
+{
+	return pc - stretch->first < stretch->length;
+}
+
+ALWAYS_INLINE uint32_t stretch_position(const struct stretch *stretch, unspool_addr pc)
+{
+	return (uint32_t)(pc - stretch->origin);
+}
+
+ALWAYS_INLINE bool is_packed(const struct stretch *stretch)
+{
+	return CONFIG_UNSPOOL_PACKED && stretch->packed;
+}
+
+ALWAYS_INLINE bool has_map(const struct stretch *stretch)
+{
+	return CONFIG_UNSPOOL_PACKED && stretch->map.buckets;
+}
+
+/* Narrows @text, which may be empty, to the range of the packed table that holds @site. */
+INLINE bool open_packed(struct stretch *stretch, const struct unspool_module *module,
+			unspool_addr site, struct unspool_range *text)
+{
+#if CONFIG_UNSPOOL_PACKED
+	struct packed_code code;
+	unspool_addr end;
+
+	if (packed_check(module) || !packed_code_at(module, site, &code))
+		return false;
+	end = code.start + code.length;
+	if (text->start == text->end || text->start < code.start)
+		text->start = code.start;
+	if (text->end <= site || text->end > end)
+		text->end = end;
+	stretch->origin = code.start + 1 - code.position;
+	if (code.position + code.length > code.position)
+		head_map_open(&stretch->map, module, code.position + code.length - 1);
+	return true;
+#else
+	(void)stretch, (void)module, (void)site, (void)text;
+	return false;
+#endif
+}
+
+/* The stretch of @module that holds @site. */
+INLINE void open_stretch(struct stretch *stretch, const struct unspool_module *module,
+			 unspool_addr site)
+{
+	struct unspool_range text = { module->text.start, module->text.end };
+
+	stretch->origin = 0;
+	stretch->map.buckets = NULL;
+	stretch->map.shift = 0;
+	stretch->by_record = !has_tables(module);
+	stretch->packed = !stretch->by_record && open_packed(stretch, module, site, &text);
+	stretch->first = text.start + 1;
+	stretch->length = text.end - text.start;
+}
+
+#endif
