@@ -79,7 +79,7 @@ static NOINLINE FLATTEN stop_t run_uncached(struct dash *dash)
 		if (dash->state == DASH_STUCK || dash->out == dash->full)
 			return settle(dash, by_record);
 
-		if (CONFIG_UNSPOOL_FAST && dash->out == first && !stretch->by_record)
+		if (dash->out == first && CONFIG_UNSPOOL_FAST && !stretch->by_record)
 			dash_warm(dash);
 		cross_stretch(dash, declared);
 		if (stretch->by_record)
