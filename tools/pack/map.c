@@ -12,6 +12,10 @@
 #define MAX_SHIFT    8
 #define LONGEST_CALL 8
 
+#define MIN_BUDGET     2048 /* for an image with little CFI to measure by, or none */
+#define MAX_HEADS      4096
+#define MISSES_DIVISOR 200 /* one bucket in so many may be given up for narrower numbers */
+
 /* What a bucket has until the map is written. Otherwise, it is the number of a head plus one. */
 #define NO_CALLS 0
 #define MISS	 1 /* as the first head is HEAD_NONE */
@@ -91,7 +95,13 @@ struct mapper {
 	unsigned shift;
 	struct numbering heads;
 	uint32_t *buckets;
+	size_t count; /* of buckets */
 };
+
+static uint32_t shared_head(uint32_t a, uint32_t b)
+{
+	return a == NO_CALLS ? b : b == NO_CALLS || a == b ? a : MISS;
+}
 
 /* The head that the library finds in the table for @address. */
 static uint32_t head_at(struct mapper *mapper, uint64_t address)
@@ -131,7 +141,7 @@ static void add_calls(struct mapper *mapper, const struct placed_range *range, u
 			continue;
 		if (head == NO_CALLS)
 			head = head_at(mapper, at);
-		*bucket = *bucket == NO_CALLS || *bucket == head ? head : MISS;
+		*bucket = shared_head(*bucket, head);
 	}
 }
 
@@ -145,55 +155,63 @@ static int most_used_first(const void *a, const void *b)
 		       ((const struct head_use *)a)->buckets);
 }
 
-/* A byte can name only the commonest heads. The rest become misses. */
-static void write_map(struct mapper *mapper, struct table *table, size_t count)
+/*
+ * Numbers the heads from the commonest on, and returns how many the map keeps, HEAD_NONE included.
+ * The rarest are not worth another bit in every bucket, and become misses.
+ */
+static unsigned choose_heads(const struct mapper *mapper, GArray *order)
 {
-	g_autofree uint8_t *numbers = g_new0(uint8_t, mapper->heads.count + 1);
-	g_autoptr(GArray) order = array_of(struct head_use);
-	uint32_t heads, buckets;
+	size_t all = 0, left;
+	unsigned kept = 1;
 
 	for (uint32_t head = MISS + 1; head <= mapper->heads.count; head++)
 		g_array_append_vals(order, &(struct head_use){ head, 0 }, 1);
-	for (size_t i = 0; i < count; i++)
-		if (mapper->buckets[i] > MISS)
-			g_array_index(order, struct head_use, mapper->buckets[i] - MISS - 1)
-				.buckets++;
+	for (size_t i = 0; i < mapper->count; i++) {
+		if (mapper->buckets[i] <= MISS)
+			continue;
+		g_array_index(order, struct head_use, mapper->buckets[i] - MISS - 1).buckets++;
+		all++;
+	}
 	g_array_sort(order, most_used_first);
 
+	for (left = all; kept <= order->len && kept < MAX_HEADS; kept++) {
+		if (!(kept & (kept - 1)) && left <= all / MISSES_DIVISOR)
+			break;
+		left -= g_array_index(order, struct head_use, kept - 1).buckets;
+	}
+	return kept;
+}
+
+static size_t map_size(const struct mapper *mapper, unsigned kept)
+{
+	return MAP_ALIGN + kept * sizeof(uint32_t) + mapper->count * g_bit_storage(kept - 1) / 8;
+}
+
+static void write_map(struct mapper *mapper, struct table *table, GArray *order, unsigned kept)
+{
+	g_autofree uint32_t *numbers = g_new0(uint32_t, mapper->heads.count + 1);
+	uint32_t heads;
+
 	table_grow(table, -table->bytes->len % MAP_ALIGN);
-	heads = table_grow(table, MAP_MAX_HEADS * MAP_HEAD_SIZE);
-	buckets = table_grow(table, count);
+	heads = table_grow(table, kept * sizeof(uint32_t));
 	table_set_word(table, PACKED_AT_MAP, heads + mapper->shift);
-	for (unsigned n = 1; n < MAP_MAX_HEADS && n <= order->len; n++) {
+	for (unsigned n = 1; n < kept; n++) {
 		uint32_t head = g_array_index(order, struct head_use, n - 1).head;
 
 		numbers[head] = n;
 		memcpy(&head, numbered(&mapper->heads, head - 1, NULL), sizeof(head));
-		table_set_word(table, heads + n * MAP_HEAD_SIZE, head);
+		table_set_word(table, heads + n * sizeof(head), head);
 	}
-	for (size_t i = 0; i < count; i++)
-		table->bytes->data[buckets + i] = numbers[mapper->buckets[i]];
+	for (size_t i = 0; i < mapper->count; i++)
+		mapper->buckets[i] = numbers[mapper->buckets[i]];
+	table_add_records(table, FIELD_BUCKET_HEAD, 1, mapper->buckets, mapper->count);
 }
 
-static size_t bucket_count(const struct mapper *mapper)
+static void fill_buckets(struct mapper *mapper, GArray *rows)
 {
-	return ((mapper->table->positions - 1) >> mapper->shift) + 1;
-}
-
-void table_add_map(struct table *table, GArray *rows, size_t budget)
-{
-	const size_t fixed = MAP_ALIGN + MAP_MAX_HEADS * MAP_HEAD_SIZE;
-	struct mapper mapper = { .table = table, .shift = MIN_SHIFT };
-	const uint32_t no_head = 0;
 	unsigned next = 0;
 
-	/* Once the buckets are smaller than the heads, coarser ones save little. */
-	while (mapper.shift < MAX_SHIFT && fixed + bucket_count(&mapper) > MAX(budget, 2 * fixed))
-		mapper.shift++;
-	mapper.buckets = g_new0(uint32_t, bucket_count(&mapper));
-	number_of(&mapper.heads, &no_head, sizeof(no_head));
-
-	for_each_in(struct placed_range, range, table->ranges) {
+	for_each_in(struct placed_range, range, mapper->table->ranges) {
 		uint64_t covered = range->start;
 
 		for (; next < rows->len; next++) {
@@ -201,13 +219,44 @@ void table_add_map(struct table *table, GArray *rows, size_t budget)
 
 			if (row->start >= range->end)
 				break;
-			add_calls(&mapper, range, covered, row->start, NULL);
-			add_calls(&mapper, range, row->start, row->end, row->rule);
+			add_calls(mapper, range, covered, row->start, NULL);
+			add_calls(mapper, range, row->start, row->end, row->rule);
 			covered = row->end;
 		}
-		add_calls(&mapper, range, covered, range->end, NULL);
+		add_calls(mapper, range, covered, range->end, NULL);
 	}
-	write_map(&mapper, table, bucket_count(&mapper));
+}
+
+/* Makes each pair of buckets one. */
+static void coarsen(struct mapper *mapper)
+{
+	for (size_t i = 0; i < mapper->count; i++)
+		mapper->buckets[i / 2] =
+			i % 2 ? shared_head(mapper->buckets[i / 2], mapper->buckets[i])
+			      : mapper->buckets[i];
+	mapper->count = (mapper->count + 1) / 2;
+	mapper->shift++;
+}
+
+void table_add_map(struct table *table, GArray *rows, size_t budget)
+{
+	struct mapper mapper = { .table = table, .shift = MIN_SHIFT };
+	const uint32_t no_head = 0;
+
+	mapper.count = ((table->positions - 1) >> mapper.shift) + 1;
+	mapper.buckets = g_new0(uint32_t, mapper.count);
+	number_of(&mapper.heads, &no_head, sizeof(no_head));
+	fill_buckets(&mapper, rows);
+	for (;; coarsen(&mapper)) {
+		g_autoptr(GArray) order = array_of(struct head_use);
+		unsigned kept = choose_heads(&mapper, order);
+
+		if (mapper.shift == MAX_SHIFT ||
+		    map_size(&mapper, kept) <= MAX(budget, MIN_BUDGET)) {
+			write_map(&mapper, table, order, kept);
+			break;
+		}
+	}
 	numbering_clear(&mapper.heads);
 	g_free(mapper.buckets);
 }

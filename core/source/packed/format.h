@@ -40,12 +40,13 @@ enum packed_header {
 	FIELD_NODE_LAYOUT = 64,
 	FIELD_TOKEN_LEFT = 72,
 	FIELD_TOKEN_RIGHT = 80,
+	FIELD_BUCKET_HEAD = 88,
 
-	PACKED_AT_ID = 88,
+	PACKED_AT_ID = 96,
 	PACKED_ID_MAX = 32,
-	PACKED_AT_SELF = 120, /* a range: where an embedded table is */
-	PACKED_AT_RANGES = 140,
-	PACKED_HEADER_SIZE = 160, /* with the first range of code */
+	PACKED_AT_SELF = 128, /* a range: where an embedded table is */
+	PACKED_AT_RANGES = 148,
+	PACKED_HEADER_SIZE = 168, /* with the first range of code */
 };
 
 /* Positions number the bytes of all code ranges, without the gaps between them. */
@@ -100,12 +101,8 @@ enum packed_step {
 	STEP_CFA_COLUMN = 0xff, /* as STEP_SET's column: the value is the rule's CFA offset */
 };
 
-/* The lookup map: the heads, then a byte for each bucket of positions. */
-enum packed_map {
-	MAP_ALIGN = 16, /* of its offset, to which the header adds the shift of a bucket's size */
-	MAP_HEAD_SIZE = 4,
-	MAP_MAX_HEADS = 256,
-};
+/* The header adds the shift of a bucket's size to the offset of the map's heads. */
+#define MAP_ALIGN 16U
 
 /* Names. A block is where decoding can start. */
 enum packed_names {

@@ -10,34 +10,26 @@
 #include "../../base/head.h"
 #include "table.h"
 
-_Static_assert(sizeof(head_t) == MAP_HEAD_SIZE, "the map holds heads as they are in memory");
-
-#define MAP_HEADS_SIZE ((size_t)MAP_MAX_HEADS * MAP_HEAD_SIZE)
-
-struct head_map {
-	const uint8_t *buckets; /* the heads lie just before them; NULL if there is no map */
-	unsigned shift;
-};
-
-/* For a table that has passed packed_check(). The map serves positions up to @last. */
-INLINE void head_map_open(struct head_map *map, const struct unspool_module *module, uint32_t last)
+/* For a table that has passed packed_check(). The offset of its heads, or 0 if it has no map. */
+ALWAYS_INLINE uint32_t map_heads(const struct unspool_module *module)
 {
-	uint32_t word = load_aligned(packed_bytes(module) + PACKED_AT_MAP);
-	size_t offset = word - word % MAP_ALIGN, size = bytes_size(&module->packed);
+	return load_aligned(packed_bytes(module) + PACKED_AT_MAP) & -MAP_ALIGN;
+}
 
-	map->shift = word % MAP_ALIGN;
-	map->buckets = NULL;
-	if (offset && offset < size && size - offset > MAP_HEADS_SIZE &&
-	    size - offset - MAP_HEADS_SIZE > last >> map->shift)
-		map->buckets = packed_bytes(module) + offset + MAP_HEADS_SIZE;
+ALWAYS_INLINE uint32_t map_bucket(const struct unspool_module *module, uint32_t position)
+{
+	return position >> packed_bytes(module)[PACKED_AT_MAP] % MAP_ALIGN;
 }
 
 /* The head of the call whose last byte is at @position, or HEAD_NONE. */
-ALWAYS_INLINE head_t head_map_find(const struct head_map *map, uint32_t position)
+ALWAYS_INLINE head_t map_head(const struct unspool_module *module, uint32_t position)
 {
-	size_t number = map->buckets[position >> map->shift];
+	uint32_t number = packed_field(module, FIELD_BUCKET_HEAD, map_bucket(module, position));
+	size_t offset = map_heads(module) + number * sizeof(head_t);
 
-	return load_aligned(map->buckets - MAP_HEADS_SIZE + number * MAP_HEAD_SIZE);
+	if (RARELY(offset > packed_size(module) - sizeof(head_t)))
+		return HEAD_NONE;
+	return load_aligned(packed_bytes(module) + offset);
 }
 
 #endif

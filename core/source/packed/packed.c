@@ -59,7 +59,7 @@ INLINE uint32_t packed_row(const struct unspool_module *module, uint32_t positio
 /* Opens the layout at @offset, which then has at least one step. */
 INLINE stop_t open_layout(const struct unspool_module *module, uint32_t offset, struct reader *r)
 {
-	size_t size = (uintptr_t)module->packed.end - (uintptr_t)module->packed.start;
+	size_t size = packed_size(module);
 
 	if (RARELY(!offset))
 		return UNSPOOL_STOP_NO_RULE;

@@ -16,12 +16,17 @@ INLINE const uint8_t *packed_bytes(const struct unspool_module *module)
 	return module->packed.start;
 }
 
+ALWAYS_INLINE size_t packed_size(const struct unspool_module *module)
+{
+	return (uintptr_t)module->packed.end - (uintptr_t)module->packed.start;
+}
+
 /* The 32 bits from any @bit on, or zero if they are not all in the table. */
-ALWAYS_INLINE uint32_t packed_bits(const struct unspool_bytes *table, uint32_t bit)
+ALWAYS_INLINE uint32_t packed_bits(const struct unspool_module *module, uint32_t bit)
 {
 	typedef uint64_t __attribute__((__may_alias__, __aligned__(PACKED_WORD_SIZE))) two_words;
-	size_t words = ((uintptr_t)table->end - (uintptr_t)table->start) / PACKED_WORD_SIZE;
-	const uint8_t *at = table->start;
+	size_t words = packed_size(module) / PACKED_WORD_SIZE;
+	const uint8_t *at = packed_bytes(module);
 	unsigned shift = bit % 32;
 
 	if (RARELY(bit / 32 > words - 2))
@@ -34,20 +39,25 @@ ALWAYS_INLINE uint32_t packed_bits(const struct unspool_bytes *table, uint32_t b
 	return load_aligned(at) >> shift | load_aligned(at + PACKED_WORD_SIZE) << 1 << (31 - shift);
 }
 
-/* A field of record number @n. */
-INLINE uint32_t packed_field(const struct unspool_module *module, unsigned field, uint32_t n)
+/* The bit at which record number @n has @field. */
+ALWAYS_INLINE uint32_t field_bit(const struct unspool_module *module, unsigned field, uint32_t n)
 {
 	const uint8_t *descriptor = packed_bytes(module) + field;
-	uint32_t shape = load_aligned(descriptor + FIELD_AT_STRIDE);
-	uint32_t bit =
-		load_aligned(descriptor + FIELD_AT_BIT) + (uint32_t)multiply(n, shape & 0xff);
 
-	return packed_bits(&module->packed, bit) & shape >> 8;
+	return load_aligned(descriptor + FIELD_AT_BIT) +
+	       (uint32_t)multiply(n, load_aligned(descriptor + FIELD_AT_STRIDE) & 0xff);
+}
+
+INLINE uint32_t packed_field(const struct unspool_module *module, unsigned field, uint32_t n)
+{
+	uint32_t mask = load_aligned(packed_bytes(module) + field + FIELD_AT_STRIDE) >> 8;
+
+	return packed_bits(module, field_bit(module, field, n)) & mask;
 }
 
 INLINE uint32_t packed_word(const struct unspool_module *module, uint32_t offset)
 {
-	return packed_bits(&module->packed, 8 * offset);
+	return packed_bits(module, 8 * offset);
 }
 
 INLINE stop_t packed_check_header(const struct unspool_module *module)

@@ -89,19 +89,28 @@ ALWAYS_INLINE head_t cache_find(struct cache_walk *walk, unspool_addr pc)
 	return cache->head[slot];
 }
 
-INLINE void cache_keep(struct unspool_cache *cache, unspool_addr pc, head_t head)
+/* The slot that has @pc, or else the one to give it. */
+INLINE size_t cache_slot(struct unspool_cache *cache, unspool_addr pc)
 {
 	size_t slot = cache_home(pc);
 
-	for (unsigned ways = CACHE_WAYS; cache->head[slot] && cache->pc[slot] != pc;
-	     slot = cache_next(slot)) {
-		if (!--ways) {
-			slot = (slot - cache->victim++ % CACHE_WAYS) % UNSPOOL_CACHE_SLOTS;
-			break;
-		}
+	for (unsigned ways = CACHE_WAYS; cache->head[slot] && cache->pc[slot] != pc;) {
+		if (!--ways)
+			return (slot - cache->victim++ % CACHE_WAYS) % UNSPOOL_CACHE_SLOTS;
+		slot = cache_next(slot);
 	}
+	return slot;
+}
+
+/* False if it knew that already. */
+INLINE bool cache_keep(struct unspool_cache *cache, unspool_addr pc, head_t head)
+{
+	size_t slot = cache_slot(cache, pc);
+	bool is_new = cache->pc[slot] != pc;
+
 	cache->pc[slot] = pc;
 	cache->head[slot] = head;
+	return is_new;
 }
 
 #endif

@@ -88,7 +88,7 @@ ALWAYS_INLINE head_t find_mapped(void *where, unspool_addr pc)
 
 	if (RARELY(!stretch_holds(stretch, pc)))
 		return HEAD_NONE;
-	return head_map_find(&stretch->map, stretch_position(stretch, pc));
+	return map_head(stretch->module, stretch_position(stretch, pc));
 }
 
 ALWAYS_INLINE head_t find_and_teach(void *where, unspool_addr pc)
@@ -101,44 +101,44 @@ ALWAYS_INLINE head_t find_and_teach(void *where, unspool_addr pc)
 		return HEAD_NONE;
 	}
 	head = find_mapped(&dash->stretch, pc);
-	if (head) {
-		cache_keep(dash->cache, pc, head);
-		dash->lessons--;
-	}
+	if (!head || !cache_keep(dash->cache, pc, head))
+		return HEAD_NONE;
+	dash->lessons--;
 	return head;
 }
 
 /*
- * A program with more call sites than the cache has room for is better served by its map, so the
- * cache is taught only the first few. A walk that misses just where those ran out has come the
- * same way again, and teaches it all.
+ * Teaches the cache until the walk comes to a frame that it knows. But a program with more call
+ * sites than it has room for is better served by the map alone, so there are only a few lessons.
+ * A walk that misses just where those ran out has come the same way again, and teaches it all.
  */
-INTERNAL NOINLINE FLATTEN void run_mapped(struct dash *dash)
+INTERNAL NOINLINE ALWAYS_FLATTEN void run_mapped(struct dash *dash)
 {
 	if (dash->cache && dash->lessons) {
 		if (dash->at.pc == dash->cache->unlearnt)
 			dash->lessons = ~0U;
 		run(dash, find_and_teach, dash);
+		if (dash->lessons || dash->state != DASH_ON)
+			return;
 	}
-	if (dash->state == DASH_ON)
-		run(dash, find_mapped, &dash->stretch);
+	run(dash, find_mapped, &dash->stretch);
 }
 
 ALWAYS_INLINE head_t find_packed(void *where, unspool_addr pc)
 {
-	const struct dash *dash = where;
-
 #if CONFIG_UNSPOOL_PACKED
-	if (USUALLY(stretch_holds(&dash->stretch, pc)))
-		return packed_head(dash->cursor->module, stretch_position(&dash->stretch, pc));
+	const struct stretch *stretch = where;
+
+	if (USUALLY(stretch_holds(stretch, pc)))
+		return packed_head(stretch->module, stretch_position(stretch, pc));
 #endif
-	(void)dash, (void)pc;
+	(void)where, (void)pc;
 	return HEAD_NONE;
 }
 
 INTERNAL NOINLINE void run_packed(struct dash *dash)
 {
-	run(dash, find_packed, dash);
+	run(dash, find_packed, &dash->stretch);
 }
 
 static NOINLINE FLATTEN head_t source_head(struct unspool_cursor *cursor, unspool_addr site)
@@ -163,7 +163,7 @@ static head_t find_head(struct dash *dash, unspool_addr pc, bool declared)
 	if (!is_packed(&dash->stretch))
 		return source_head(dash->cursor, pc - 1);
 	head = has_map(&dash->stretch) ? find_mapped(&dash->stretch, pc) : HEAD_NONE;
-	return head ? head : find_packed(dash, pc);
+	return head ? head : find_packed(&dash->stretch, pc);
 }
 
 INTERNAL void dash_step(struct dash *dash, bool declared)

@@ -12,7 +12,7 @@ struct stretch {
 	bool by_record;		    /* it has no tables */
 	bool packed;		    /* it is in a range of a packed table that can be used */
 	unspool_addr origin;	    /* then this return address would have position 0 */
-	struct head_map map;
+	const struct unspool_module *module;
 };
 
 ALWAYS_INLINE bool stretch_holds(const struct stretch *stretch, unspool_addr pc)
@@ -32,7 +32,7 @@ ALWAYS_INLINE bool is_packed(const struct stretch *stretch)
 
 ALWAYS_INLINE bool has_map(const struct stretch *stretch)
 {
-	return CONFIG_UNSPOOL_PACKED && stretch->map.buckets;
+	return is_packed(stretch) && map_heads(stretch->module);
 }
 
 /* Narrows @text, which may be empty, to the range of the packed table that holds @site. */
@@ -51,8 +51,6 @@ INLINE bool open_packed(struct stretch *stretch, const struct unspool_module *mo
 	if (text->end <= site || text->end > end)
 		text->end = end;
 	stretch->origin = code.start + 1 - code.position;
-	if (code.position + code.length > code.position)
-		head_map_open(&stretch->map, module, code.position + code.length - 1);
 	return true;
 #else
 	(void)stretch, (void)module, (void)site, (void)text;
@@ -67,8 +65,7 @@ INLINE void open_stretch(struct stretch *stretch, const struct unspool_module *m
 	struct unspool_range text = { module->text.start, module->text.end };
 
 	stretch->origin = 0;
-	stretch->map.buckets = NULL;
-	stretch->map.shift = 0;
+	stretch->module = module;
 	stretch->by_record = !has_tables(module);
 	stretch->packed = !stretch->by_record && open_packed(stretch, module, site, &text);
 	stretch->first = text.start + 1;

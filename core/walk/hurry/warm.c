@@ -9,10 +9,11 @@
 #define CACHE_LINE 64
 
 /* The tables of less code than this are mostly in the processor's cache, or quickly read whole. */
-#define SMALL_TEXT (256U << 10)
-#define FEW_FRAMES 8
+#define SMALL_TEXT   (256U << 10)
+#define FEW_FRAMES   8
+#define COMMON_HEADS 256 /* a map has them first */
 
-#define MAX_CANDIDATES 64
+#define MAX_CANDIDATES 128	   /* dead frames leave about as many as there are live ones */
 #define MAX_WARM_BYTES (16U << 10) /* of stack to look at */
 
 /* Frames are pairs of words, and a return address is the second of a pair. */
@@ -58,23 +59,36 @@ static size_t list_stack(const struct dash *dash, uint32_t *offsets)
 	return list_candidates(&dash->stretch, at, dash->top, offsets, count);
 }
 
+static void warm_bytes(uintptr_t at, size_t size)
+{
+	for (size_t n = 0; n < size && n < SMALL_TEXT; n += CACHE_LINE)
+		__builtin_prefetch((const void *)(at + n));
+}
+
+/* Where the bucket is for an @offset into the stretch. It is only ever prefetched. */
+static uintptr_t bucket_address(const struct stretch *stretch, uint32_t offset)
+{
+	const struct unspool_module *module = stretch->module;
+	uint32_t bucket = map_bucket(module, stretch_position(stretch, stretch->first) + offset);
+
+	return (uintptr_t)packed_bytes(module) + field_bit(module, FIELD_BUCKET_HEAD, bucket) / 8;
+}
+
 static void warm_map(const struct stretch *stretch, const uint32_t *offsets, size_t count)
 {
-	const struct head_map *map = &stretch->map;
-	uint32_t first = stretch_position(stretch, stretch->first);
-	size_t whole = stretch->length < SMALL_TEXT ? (size_t)stretch->length >> map->shift : 0;
+	uintptr_t heads = (uintptr_t)packed_bytes(stretch->module) + map_heads(stretch->module);
+	uintptr_t first = bucket_address(stretch, 0);
 
 	for (size_t n = 0; n < count; n++)
-		__builtin_prefetch(map->buckets + ((first + offsets[n]) >> map->shift));
-	for (size_t n = 0; n < whole; n += CACHE_LINE)
-		__builtin_prefetch(map->buckets + (first >> map->shift) + n);
-	for (size_t n = 0; n < MAP_HEADS_SIZE; n += CACHE_LINE)
-		__builtin_prefetch(map->buckets - MAP_HEADS_SIZE + n);
+		__builtin_prefetch((const void *)bucket_address(stretch, offsets[n]));
+	if (stretch->length < SMALL_TEXT)
+		warm_bytes(first, bucket_address(stretch, (uint32_t)stretch->length) - first);
+	warm_bytes(heads, COMMON_HEADS * sizeof(head_t));
 }
 
 INTERNAL NOINLINE FLATTEN void dash_warm(const struct dash *dash)
 {
-	const struct unspool_module *module = dash->cursor->module;
+	const struct unspool_module *module = dash->stretch.module;
 	const struct stretch *stretch = &dash->stretch;
 	bool indexed = CONFIG_UNSPOOL_DWARF && !is_packed(stretch) && module->index.start;
 	uint32_t offsets[MAX_CANDIDATES];
