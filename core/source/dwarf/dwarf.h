@@ -30,6 +30,8 @@ enum {
 	DW_EH_PE_omit = 0xff,
 };
 
+#define PCREL_SDATA4 (DW_EH_PE_pcrel | DW_EH_PE_sdata4)
+
 /* .eh_frame, .eh_frame_hdr or .debug_frame. */
 struct section {
 	const struct unspool_module *module;
@@ -93,10 +95,6 @@ INLINE bool fde_covers(const struct fde *fde, unspool_addr pc)
 	return pc >= fde->start && pc - fde->start < fde->size;
 }
 
-/* usual.c */
-INTERNAL bool parse_usual_cie(struct cie *cie);
-INTERNAL bool is_usual_program(const struct cie *cie);
-
 /* instruction.c */
 
 enum cfa_action {
@@ -153,6 +151,12 @@ INLINE stop_t fde_rule(struct fde *fde, unspool_addr pc, struct rule *rule)
 
 	return stop ? stop : cfa_run_to(fde, &state, pc, rule);
 }
+
+/* usual.c: shortcuts. */
+INTERNAL bool parse_usual_fde(struct fde *fde, size_t *offset);
+INTERNAL bool is_usual_program(const struct cie *cie);
+INTERNAL void run_usual_instructions(const struct cie *cie, struct reader *r,
+				     struct cfa_state *state, unspool_addr pc, struct rule *rule);
 
 /* search.c */
 

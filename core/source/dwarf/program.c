@@ -171,6 +171,8 @@ INTERNAL stop_t cfa_run_to(struct fde *fde, struct cfa_state *state, unspool_add
 	stop_t stop;
 
 	reader_copy(r, &fde->program);
+	if (CONFIG_UNSPOOL_FAST && reader_left(r) <= MAX_PROGRAM_BYTES)
+		run_usual_instructions(&fde->cie, r, state, pc, rule);
 	stop = run_program(fde, r, state, pc, EVERYTHING, rule);
 	reader_copy(&fde->program, r);
 	restored = state->initial & ~rule->caller.held;

@@ -9,7 +9,6 @@
 #include "dwarf.h"
 
 #define LENGTH_IS_64_BIT 0xffffffffU
-#define PCREL_SDATA4	 (DW_EH_PE_pcrel | DW_EH_PE_sdata4)
 
 /* What a record is if it is not an FDE. */
 #define RECORD_CIE   0xffffffffU
@@ -161,9 +160,7 @@ static APART stop_t load_cie(struct fde *fde, uint32_t id)
 	stop_t stop = UNSPOOL_STOP_BAD_TABLE;
 
 	if (open_record(section, id - base, &cie->program) == RECORD_CIE)
-		stop = CONFIG_UNSPOOL_FAST && USUALLY(parse_usual_cie(cie))
-			       ? 0
-			       : parse_cie(section, cie, &fde->program);
+		stop = parse_cie(section, cie, &fde->program);
 	cie->offset = stop ? NO_CIE : id;
 	return stop;
 }
@@ -182,12 +179,6 @@ static void read_code_range(struct fde *fde)
 	struct reader *r = &fde->program;
 	uint8_t encoding = fde->cie.encoding;
 
-	if (CONFIG_UNSPOOL_FAST && USUALLY(encoding == PCREL_SDATA4)) {
-		fde->start = bytes_address(fde->section.bytes, r->at);
-		fde->start += sign_extend(read_u32(r), 32);
-		fde->size = read_u32(r);
-		return;
-	}
 	fde->start = read_pointer(&fde->section, r, encoding, 0);
 	fde->size = read_pointer(&fde->section, r, encoding & DW_EH_PE_FORMAT, 0) -
 		    fde->section.module->bias;
@@ -197,7 +188,7 @@ static void read_code_range(struct fde *fde)
 		fde->size = 0;
 }
 
-static stop_t parse_record(struct fde *fde, size_t *offset)
+static SLOW_PATH stop_t parse_record(struct fde *fde, size_t *offset)
 {
 	struct reader *r = &fde->program;
 	uint32_t cie = open_record(&fde->section, *offset, r);
@@ -222,9 +213,12 @@ static stop_t parse_record(struct fde *fde, size_t *offset)
 
 INTERNAL stop_t fde_parse(struct fde *fde, size_t *offset)
 {
-	stop_t stop = parse_record(fde, offset);
+	stop_t stop;
 
-	if (stop || USUALLY(!(fde->cie.encoding & DW_EH_PE_indirect)))
+	if (CONFIG_UNSPOOL_FAST && USUALLY(parse_usual_fde(fde, offset)))
+		return 0;
+	stop = parse_record(fde, offset);
+	if (stop || !(fde->cie.encoding & DW_EH_PE_indirect))
 		return stop;
 	return fde->space && unspool_read(fde->space, fde->start, &fde->start, sizeof(fde->start))
 		       ? 0
