@@ -220,6 +220,7 @@ INTERNAL bool follow_plain(struct unspool_cursor *cursor, const struct rule *rul
 	unspool_mask saved = rule->caller.held & ~column_bit(COLUMN_RETURN);
 	struct unspool_regs *regs = &cursor->regs;
 	unspool_addr cfa = cursor_sp(cursor), slot, pc;
+	const struct unspool_module *module;
 	unsigned column;
 
 	if (RARELY(!is_plain(cursor, rule)) || (RARELY(rule->cfa_column != COLUMN_SP) &&
@@ -231,7 +232,8 @@ INTERNAL bool follow_plain(struct unspool_cursor *cursor, const struct rule *rul
 	    RARELY(!gate_admits(&cursor->stack.range, slot)))
 		return false;
 	pc = arch_code_address(cursor->space, gate_load(slot));
-	if (RARELY(!in_same_module(cursor, pc - 1)) || RARELY(is_sentinel(cursor->space, pc)))
+	module = caller_module(cursor, pc - 1);
+	if (RARELY(!module) || RARELY(is_sentinel(cursor->space, pc)))
 		return false;
 
 	regs->held = (regs->held & UNSPOOL_PRESERVED) | saved;
@@ -241,6 +243,7 @@ INTERNAL bool follow_plain(struct unspool_cursor *cursor, const struct rule *rul
 	}
 	set_column(regs, COLUMN_SP, HOW_VALUE, cfa);
 	set_column(regs, COLUMN_PC, HOW_VALUE, pc);
+	cursor->module = module;
 	cursor->source = rule->source;
 	return true;
 }

@@ -122,12 +122,7 @@ INLINE bool at_top(const struct unspool_cursor *cursor)
 	return cursor->has_top && cursor_sp(cursor) == cursor->stack.range.end;
 }
 
-/* Most callers are in their callee's module, and on its stack. */
-INLINE bool in_same_module(const struct unspool_cursor *cursor, unspool_addr site)
-{
-	return USUALLY(cursor->module) && USUALLY(range_holds(&cursor->module->text, site));
-}
-
+/* Most callers are on their callee's stack, and in its module. */
 INLINE bool rises_in_stack(const struct unspool_cursor *cursor, unspool_addr sp)
 {
 	return sp > cursor_sp(cursor) && sp <= cursor->stack.range.end && cursor->has_top;
@@ -136,7 +131,8 @@ INLINE bool rises_in_stack(const struct unspool_cursor *cursor, unspool_addr sp)
 INLINE const struct unspool_module *caller_module(const struct unspool_cursor *cursor,
 						  unspool_addr site)
 {
-	if (CONFIG_UNSPOOL_FAST && in_same_module(cursor, site))
+	if (CONFIG_UNSPOOL_FAST && USUALLY(cursor->module) &&
+	    USUALLY(range_holds(&cursor->module->text, site)))
 		return cursor->module;
 	return unspool_find_module(cursor->space, site);
 }

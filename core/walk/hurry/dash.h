@@ -32,8 +32,11 @@ INTERNAL void run_packed(struct dash *dash);
 /* One step by any means. Unlike the runs, it obeys entries and stubs if any are @declared. */
 INTERNAL void dash_step(struct dash *dash, bool declared);
 
-/* warm.c: asks for what the frames to come will need from the tables of the stretch. */
-INTERNAL void dash_warm(const struct dash *dash);
+/*
+ * warm.c: asks for what the frames to come will need from the tables of the stretch.
+ * Returns the SP at which to ask again.
+ */
+INTERNAL unspool_addr dash_warm(const struct dash *dash);
 
 /*
  * hurry.c: stores the PC of the frame @at, then those of its callers while their rules are simple,

@@ -58,7 +58,7 @@ static NOINLINE FLATTEN stop_t run_uncached(struct dash *dash)
 	const struct unspool_space *space = dash->cursor->space;
 	struct stretch *stretch = &dash->stretch;
 	bool declared = space->entry_count | space->sentinel_count | space->stub_count;
-	const unspool_addr *first = dash->out;
+	unspool_addr warmed = 0;
 	bool by_record = false; /* the last step was, which may leave SP too low */
 
 	stretch->first = stretch->length = 0;
@@ -79,8 +79,8 @@ static NOINLINE FLATTEN stop_t run_uncached(struct dash *dash)
 		if (dash->state == DASH_STUCK || dash->out == dash->full)
 			return settle(dash, by_record);
 
-		if (dash->out == first && CONFIG_UNSPOOL_FAST && !stretch->by_record)
-			dash_warm(dash);
+		if (sp >= warmed && CONFIG_UNSPOOL_FAST && !stretch->by_record)
+			warmed = dash_warm(dash);
 		cross_stretch(dash, declared);
 		if (stretch->by_record)
 			by_record |= dash->at.sp != sp;

@@ -20,43 +20,51 @@
 #define BATCH_PAIRS 8
 #define BATCH_BYTES (WORD_SIZE * 2 * BATCH_PAIRS)
 
-/*
- * Adds the words from @at up to @end that lie in the stretch to the @count in @offsets, as offsets
- * into it. Some of the words are padding.
- */
-__attribute__((__no_sanitize_address__)) static size_t
-list_candidates(const struct stretch *stretch, unspool_addr at, unspool_addr end, uint32_t *offsets,
-		size_t count)
+struct candidates {
+	unspool_addr at; /* how far the stack has been searched */
+	size_t count;
+	uint32_t offsets[MAX_CANDIDATES]; /* into the stretch */
+};
+
+/* Adds the words up to @end that lie in the stretch. Some of the words are padding. */
+__attribute__((__no_sanitize_address__)) static void
+list_candidates(const struct stretch *stretch, unspool_addr end, struct candidates *list)
 {
-	const volatile unspool_addr *words = (const volatile unspool_addr *)(uintptr_t)at;
-	unspool_addr first = stretch->first, length = stretch->length;
-	unspool_addr left = end - at < MAX_WARM_BYTES ? end - at : MAX_WARM_BYTES;
+	unspool_addr first = stretch->first, length = stretch->length, at = list->at;
+	size_t count = list->count;
 
-	words += !(at & WORD_SIZE);
-	for (; left >= BATCH_BYTES && count <= MAX_CANDIDATES - BATCH_PAIRS; left -= BATCH_BYTES) {
+	if (end - at > MAX_WARM_BYTES)
+		end = at + MAX_WARM_BYTES;
+	for (; end - at >= BATCH_BYTES && count <= MAX_CANDIDATES - BATCH_PAIRS;
+	     at += BATCH_BYTES) {
+		const volatile unspool_addr *words = (const void *)(uintptr_t)(at | WORD_SIZE);
+
 #pragma GCC unroll 8
-		for (unsigned n = 0; n < BATCH_PAIRS; n++, words += 2) {
-			unspool_addr offset = *words - first;
+		for (size_t n = 0; n < BATCH_PAIRS; n++) {
+			unspool_addr offset = words[2 * n] - first;
 
-			offsets[count] = (uint32_t)offset;
+			list->offsets[count] = (uint32_t)offset;
 			count += offset < length;
 		}
 	}
-	return count;
+	list->at = end - at < BATCH_BYTES ? end : at;
+	list->count = count;
 }
 
 /* The array is often on the stack, and still has the PCs of the last walk. */
-static size_t list_stack(const struct dash *dash, uint32_t *offsets)
+static void list_stack(const struct dash *dash, struct candidates *list)
 {
-	unspool_addr out = (unspool_addr)(uintptr_t)dash->out, at = dash->at.sp;
+	unspool_addr out = (unspool_addr)(uintptr_t)dash->out;
 	unspool_addr full = (unspool_addr)(uintptr_t)dash->full;
-	size_t count = 0;
 
-	if (at <= out && out < full && full <= dash->top && !(full % WORD_SIZE)) {
-		count = list_candidates(&dash->stretch, at, out, offsets, count);
-		at = full;
+	list->at = dash->at.sp;
+	if (list->at <= out && out < full && full <= dash->top && !(full % WORD_SIZE)) {
+		list_candidates(&dash->stretch, out, list);
+		if (list->at != out)
+			return;
+		list->at = full;
 	}
-	return list_candidates(&dash->stretch, at, dash->top, offsets, count);
+	list_candidates(&dash->stretch, dash->top, list);
 }
 
 static void warm_bytes(uintptr_t at, size_t size)
@@ -86,21 +94,23 @@ static void warm_map(const struct stretch *stretch, const uint32_t *offsets, siz
 	warm_bytes(heads, COMMON_HEADS * sizeof(head_t));
 }
 
-INTERNAL NOINLINE FLATTEN void dash_warm(const struct dash *dash)
+INTERNAL NOINLINE FLATTEN unspool_addr dash_warm(const struct dash *dash)
 {
-	const struct unspool_module *module = dash->stretch.module;
 	const struct stretch *stretch = &dash->stretch;
-	bool indexed = CONFIG_UNSPOOL_DWARF && !is_packed(stretch) && module->index.start;
-	uint32_t offsets[MAX_CANDIDATES];
-	size_t count;
+	bool indexed = CONFIG_UNSPOOL_DWARF && !is_packed(stretch) && stretch->module->index.start;
+	struct candidates list;
 
+	list.at = dash->top;
+	list.count = 0;
 	if (dash->full - dash->out < FEW_FRAMES || (!indexed && !has_map(stretch)))
-		return;
-	count = stretch->length < SMALL_TEXT ? 0 : list_stack(dash, offsets);
+		return list.at;
+	if (stretch->length >= SMALL_TEXT)
+		list_stack(dash, &list);
 	if (has_map(stretch))
-		warm_map(stretch, offsets, count);
+		warm_map(stretch, list.offsets, list.count);
 #if CONFIG_UNSPOOL_DWARF
 	else
-		dwarf_warm(module, offsets, count);
+		dwarf_warm(stretch->module, list.offsets, list.count);
 #endif
+	return list.at;
 }
