@@ -192,8 +192,7 @@ static void write_map(struct mapper *mapper, struct table *table, GArray *order,
 	g_autofree uint32_t *numbers = g_new0(uint32_t, mapper->heads.count + 1);
 	uint32_t heads;
 
-	table_grow(table, -table->bytes->len % MAP_ALIGN);
-	heads = table_grow(table, kept * sizeof(uint32_t));
+	heads = table_grow_aligned(table, kept * sizeof(uint32_t), MAP_ALIGN);
 	table_set_word(table, PACKED_AT_MAP, heads + mapper->shift);
 	for (unsigned n = 1; n < kept; n++) {
 		uint32_t head = g_array_index(order, struct head_use, n - 1).head;

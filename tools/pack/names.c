@@ -170,7 +170,8 @@ static void write_blocks(const struct speller *speller, struct table *table)
 {
 	g_autofree uint32_t *numbers = write_tokens(speller, table);
 	g_autofree uint32_t *functions = count_functions(speller->tokens);
-	uint32_t index = table_grow(table, (size_t)speller->blocks->len * BLOCK_SIZE);
+	uint32_t index = table_grow_aligned(table, (size_t)speller->blocks->len * BLOCK_SIZE,
+					    PACKED_WORD_SIZE);
 	const uint32_t *position = array_data(speller->blocks);
 	const uint32_t *size = array_data(speller->sizes);
 

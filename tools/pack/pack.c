@@ -49,7 +49,7 @@ static size_t map_budget(const struct table *table)
 /* A field is read from two whole words, and the last must not run off the end. */
 static void pad_fields(struct table *table)
 {
-	table_grow(table, -table->bytes->len % PACKED_WORD_SIZE + PACKED_WORD_SIZE);
+	table_grow_aligned(table, PACKED_WORD_SIZE, PACKED_WORD_SIZE);
 }
 
 static void write_table(struct table *table, GArray *rows, const struct pack_options *options,

@@ -17,6 +17,12 @@ uint32_t table_grow(struct table *table, size_t size)
 	return offset;
 }
 
+uint32_t table_grow_aligned(struct table *table, size_t size, unsigned alignment)
+{
+	table_grow(table, -table->bytes->len % alignment);
+	return table_grow(table, size);
+}
+
 void table_set_word(struct table *table, uint32_t offset, uint32_t value)
 {
 	value = GUINT32_TO_LE(value);

@@ -30,6 +30,7 @@ uint32_t table_position(const struct table *table, uint64_t address);
 
 /* Appends zeros, and returns their offset. */
 uint32_t table_grow(struct table *table, size_t size);
+uint32_t table_grow_aligned(struct table *table, size_t size, unsigned alignment);
 void table_set_word(struct table *table, uint32_t offset, uint32_t value);
 void table_set_range(struct table *table, uint32_t offset, const struct placed_range *range);
 

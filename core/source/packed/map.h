@@ -25,11 +25,8 @@ ALWAYS_INLINE uint32_t map_bucket(const struct unspool_module *module, uint32_t 
 ALWAYS_INLINE head_t map_head(const struct unspool_module *module, uint32_t position)
 {
 	uint32_t number = packed_field(module, FIELD_BUCKET_HEAD, map_bucket(module, position));
-	size_t offset = map_heads(module) + number * sizeof(head_t);
 
-	if (RARELY(offset > packed_size(module) - sizeof(head_t)))
-		return HEAD_NONE;
-	return load_aligned(packed_bytes(module) + offset);
+	return packed_word(module, map_heads(module) + number * PACKED_WORD_SIZE);
 }
 
 #endif

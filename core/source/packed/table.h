@@ -55,9 +55,13 @@ INLINE uint32_t packed_field(const struct unspool_module *module, unsigned field
 	return packed_bits(module, field_bit(module, field, n)) & mask;
 }
 
+/* The word that holds the byte at @offset, or zero if it is not in the table. */
 INLINE uint32_t packed_word(const struct unspool_module *module, uint32_t offset)
 {
-	return packed_bits(module, 8 * offset);
+	offset &= -PACKED_WORD_SIZE;
+	if (RARELY(offset > packed_size(module) - PACKED_WORD_SIZE))
+		return 0;
+	return load_aligned(packed_bytes(module) + offset);
 }
 
 INLINE stop_t packed_check_header(const struct unspool_module *module)
