@@ -30,7 +30,7 @@
 #define SLOW_PATH
 #endif
 
-/* The same, whatever the options: for code that only a program which wants speed is linked with. */
+/* FLATTEN whatever the options, for code that only a program which wants speed is linked with. */
 #define ALWAYS_FLATTEN __attribute__((__flatten__))
 
 /* Where size is wanted, gcc makes more code of this function inlined than called. */

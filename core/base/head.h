@@ -68,7 +68,7 @@ INLINE head_t head_of(const struct rule *rule)
 
 	if (caller->unsure || is_handlers_rule(rule))
 		return HEAD_NONE;
-	if (RARELY(!is_call_rule(rule)))
+	if (RARELY(!is_call_rule(rule) || caller->held & UNSPOOL_GLOBAL))
 		return is_outermost_rule(rule) ? HEAD_OUTERMOST : HEAD_NONE;
 
 	/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a call's rule has the column */

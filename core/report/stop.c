@@ -33,8 +33,8 @@ static const char stop_names[] = "not ended\0"
 				 "table not embedded\0"
 				 "table of another build\0"
 				 "table of another format\0"
-				 "table not aligned\0"
 				 "configured out\0"
+				 "table not aligned\0"
 				 "unknown";
 
 UNSPOOL_API const char *unspool_stop_name(unsigned why)

@@ -128,9 +128,14 @@ static stop_t find_pc(struct unspool_cursor *cursor, struct rule *rule)
 	if (!has_column(regs, column) && column != COLUMN_PC)
 		regs = &cursor->regs;
 	stop = need_column(cursor, regs, column, pc);
-	if (stop == UNSPOOL_STOP_LOST_REGISTER)
-		return is_outermost(cursor, caller_sp(rule)) ? UNSPOOL_STOP_COMPLETE
-							     : UNSPOOL_STOP_NO_RETURN_ADDRESS;
+	if (stop == UNSPOOL_STOP_LOST_REGISTER) {
+		/* Hurrying marks the registers that it did not follow as failed. */
+		bool exists = CONFIG_UNSPOOL_HURRY && column_how(regs, column) == HOW_FAILED;
+
+		return !exists && is_outermost(cursor, caller_sp(rule))
+			       ? UNSPOOL_STOP_COMPLETE
+			       : UNSPOOL_STOP_NO_RETURN_ADDRESS;
+	}
 	/* A function that was jumped to on an empty stack. What lies above is not its caller. */
 	if (!HAS_LINK_REGISTER && cursor->has_top && cursor->where == cursor->stack.range.end &&
 	    !rule->caller.interrupted)
@@ -223,9 +228,15 @@ INTERNAL bool follow_plain(struct unspool_cursor *cursor, const struct rule *rul
 	const struct unspool_module *module;
 	unsigned column;
 
-	if (RARELY(!is_plain(cursor, rule)) || (RARELY(rule->cfa_column != COLUMN_SP) &&
-						!gate_column(cursor, regs, rule->cfa_column, &cfa)))
+	if (RARELY(!is_plain(cursor, rule)))
 		return false;
+	if (RARELY(rule->cfa_column != COLUMN_SP)) {
+		unspool_addr base;
+
+		if (!gate_column(cursor, regs, rule->cfa_column, &base))
+			return false;
+		cfa = base;
+	}
 	cfa += rule->cfa_offset;
 	slot = cfa + rule->caller.value[COLUMN_RETURN];
 	if (RARELY(!rises_in_stack(cursor, cfa)) ||

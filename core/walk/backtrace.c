@@ -16,15 +16,15 @@ static bool alters_frames(const struct unspool_options *options)
 }
 
 /* Stores the frame @at and as many callers as can be hurried over. */
-static void hurry_into(struct unspool_cursor *cursor, const struct trail *at,
-		       struct pc_array *array)
+static void hurry_into(struct unspool_cursor *cursor, const struct unspool_regs *from,
+		       const struct trail *at, struct pc_array *array)
 {
 	uint32_t max_frames =
 		CONFIG_UNSPOOL_FILTERS && cursor->options ? cursor->options->max_frames : 0;
 	size_t max = max_frames && max_frames < array->max ? max_frames : array->max;
 
-	array->count +=
-		hurry(cursor, array->cache, at, array->pcs + array->count, max - array->count);
+	array->count += hurry(cursor, array->cache, from, at, array->pcs + array->count,
+			      max - array->count);
 	cursor->number = (uint32_t)array->count;
 }
 
@@ -45,7 +45,7 @@ static bool start_hurried(struct unspool_cursor *cursor, const struct unspool_sp
 	if (!open_trail(cursor, regs, &at))
 		return false;
 	at.pc = arch_code_address(space, at.pc);
-	hurry_into(cursor, &at, array);
+	hurry_into(cursor, regs, &at, array);
 	return true;
 }
 
@@ -59,10 +59,10 @@ static void hurry_on(struct unspool_cursor *cursor, struct pc_array *array)
 		return;
 	if (array->count && !alters_frames(cursor->options)) {
 		array->count--;
-		hurry_into(cursor, &at, array);
+		hurry_into(cursor, &cursor->regs, &at, array);
 	} else if (array->cache) {
 		/* One step, which the cursor then filters. */
-		hurry(cursor, array->cache, &at, &pc, 1);
+		hurry(cursor, array->cache, &cursor->regs, &at, &pc, 1);
 	}
 }
 
@@ -101,7 +101,7 @@ static bool may_lack_register(const struct unspool_cursor *cursor)
 	stop_t why = cursor->why;
 
 	if ((is_missing_rule(why) || why == UNSPOOL_STOP_BAD_FRAME_POINTER) &&
-	    !cursor->regs.interrupted && has_column(&cursor->regs, COLUMN_FP))
+	    !cursor->regs.interrupted && column_how(&cursor->regs, COLUMN_FP) <= HOW_SAVED)
 		return false;
 	return why >= UNSPOOL_STOP_UNSURE && why < UNSPOOL_STOP_NO_REGISTERS;
 }

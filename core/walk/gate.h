@@ -46,18 +46,14 @@ INLINE bool has_read_hook(const struct unspool_space *space)
 INLINE bool gate_word(const struct unspool_cursor *cursor, unspool_addr address,
 		      unspool_addr *value)
 {
-	/* A copy lets the caller's value stay in a register. */
-	unspool_addr copy, *to = CONFIG_UNSPOOL_FAST ? &copy : value;
-
 	if (CONFIG_UNSPOOL_FAST && USUALLY(can_load(cursor->space)) &&
 	    USUALLY(gate_admits(&cursor->stack.range, address))) {
 		*value = gate_load(address);
 		return true;
 	}
-	if (address & (WORD_SIZE - 1) || !unspool_read(cursor->space, address, to, sizeof(*to)))
+	if (address & (WORD_SIZE - 1))
 		return false;
-	*value = *to;
-	return true;
+	return unspool_read(cursor->space, address, value, sizeof(*value));
 }
 
 /* The value of a column of @regs, read through the gate if it is saved in memory. */

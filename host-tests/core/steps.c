@@ -270,6 +270,23 @@ TEST(trap_frames_that_point_to_themselves_end_the_walk)
 		    t.end.why == UNSPOOL_STOP_STACK_SWITCHES);
 }
 
+/* Crash records store the numbers. */
+TEST(reasons_keep_their_numbers)
+{
+	static const char names[] =
+		"not ended,complete,frame limit,stop module,user mode,secure state,unsure,no tables,"
+		"no rule,cannot unwind,unknown CIE,outside all code,zero return address,unreadable,"
+		"outside all stacks,bad frame pointer,bad trap frame,no progress,too many stacks,"
+		"lost register,no return address,bad table,table too long,bad expression,"
+		"expression too long,expression too deep,no registers,table not embedded,"
+		"table of another build,table of another format,configured out,table not aligned,";
+	unsigned why = 0;
+
+	for (const char *name = names; *name; name = strchr(name, ',') + 1, why++)
+		assert_memory_equal(unspool_stop_name(why), name, strcspn(name, ","));
+	assert_int_equal(UNSPOOL_STOP_TABLE_UNALIGNED, why - 1);
+}
+
 TEST(every_reason_has_a_name_of_its_own_and_set_up_mistakes_have_advice)
 {
 	for (unsigned why = 0; why < UNSPOOL_STOP_COUNT; why++) {
@@ -277,7 +294,7 @@ TEST(every_reason_has_a_name_of_its_own_and_set_up_mistakes_have_advice)
 		for (unsigned other = 0; other < why; other++)
 			assert_string_not_equal(unspool_stop_name(why), unspool_stop_name(other));
 	}
-	for (unsigned why = UNSPOOL_STOP_NO_REGISTERS; why <= UNSPOOL_STOP_CONFIGURED_OUT; why++)
+	for (unsigned why = UNSPOOL_STOP_NO_REGISTERS; why < UNSPOOL_STOP_COUNT; why++)
 		assert_non_null(unspool_stop_advice(why));
 	assert_non_null(unspool_stop_advice(UNSPOOL_STOP_NO_TABLES));
 	assert_null(unspool_stop_advice(UNSPOOL_STOP_COMPLETE));

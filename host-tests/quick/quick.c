@@ -161,6 +161,7 @@ static void choose_options(void)
 
 static void choose_declarations(void)
 {
+	static const struct unspool_range ram = { TARGET_RAM, TARGET_RAM + TARGET_RAM_SIZE };
 	static struct unspool_range entry;
 	static unspool_addr sentinel;
 
@@ -172,6 +173,10 @@ static void choose_declarations(void)
 	t.space.sentinels = &sentinel;
 	t.space.sentinel_count = !random_below(&seed, 4);
 	t.module.frame_pointers = random_below(&seed, 2);
+	/* As after an overflow, SP may begin below its stack. */
+	t.space.readable = &ram;
+	t.space.readable_count = !random_below(&seed, 4);
+	t.stack.range.start = t.space.readable_count ? TARGET_STACK_TOP - 0x100 : TARGET_STACK;
 	t.space.generation++;
 }
 
@@ -230,6 +235,43 @@ TEST(a_realigned_record_gives_its_caller_the_true_sp)
 	assert_array_is_the_cursors(MAX_DEPTH);
 	assert_trace(&t, UNSPOOL_STOP_COMPLETE, pc_in(FUNCTIONS + 1), pc_in(PLAIN),
 		     pc_in(OUTERMOST));
+}
+
+static unspool_addr function_with(const char *program)
+{
+	cfi_cie(&t.eh_frame, .augmentation = "zR");
+	cfi_emit(&t.eh_frame, "def_cfa rsp 8; offset rip 1");
+	cfi_fde(&t.eh_frame, TARGET_CODE + FUNCTIONS * FUNCTION_SIZE, FUNCTION_SIZE);
+	cfi_emit(&t.eh_frame, "%s", program);
+	target_load(&t);
+	return pc_in(FUNCTIONS);
+}
+
+TEST(a_return_address_in_a_register_is_followed_at_the_top_of_the_stack)
+{
+	unspool_addr odd = function_with("register rip rbx");
+
+	target_poke(&t, TARGET_STACK_TOP - 32, 0, odd);
+	target_start(&t, pc_in(PLAIN), TARGET_STACK_TOP - 32, false);
+	unspool_regs_set(&t.regs, UNSPOOL_REG_RBP, 0);
+	unspool_regs_set(&t.regs, UNSPOOL_REG_RBX, pc_in(OUTERMOST));
+
+	assert_array_is_the_cursors(MAX_DEPTH);
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, pc_in(PLAIN), odd, pc_in(OUTERMOST));
+}
+
+TEST(a_frame_pointer_in_another_register_is_followed)
+{
+	const unspool_addr sp = TARGET_STACK_TOP - 128, odd = function_with("register rbp rbx");
+
+	t.module.frame_pointers = true;
+	target_poke(&t, sp, 0, odd, pc_in(NO_CFI), 0, 0, pc_in(OUTERMOST));
+	target_start(&t, pc_in(PLAIN), sp, false);
+	unspool_regs_set(&t.regs, UNSPOOL_REG_RBP, 0);
+	unspool_regs_set(&t.regs, UNSPOOL_REG_RBX, sp + 32);
+
+	assert_array_is_the_cursors(MAX_DEPTH);
+	assert_trace(&t, UNSPOOL_STOP_COMPLETE, pc_in(PLAIN), odd, pc_in(NO_CFI), pc_in(OUTERMOST));
 }
 
 static const unsigned simple_calls[] = { PLAIN, SAVES_BOTH, ON_RBP, SHAPES + PLAIN, OUTERMOST };

@@ -7,12 +7,12 @@ TOOLS_TESTS := host-tests/tools
 
 test-tools.arch := x86_64
 test-tools.compilers := gcc
-test-tools.cflags = $(TOOL_CFLAGS) '-DTOOL="$(TOOL_TEST)"'
+test-tools.cflags = $(TOOL_CFLAGS) '-DTOOL="$(TOOL_TEST)"' '-DLLVM="$(LLVM)"'
 test-tools.libs = $(TOOL_TEST_ARCHIVE) $(TOOL_LIBS)
 test-tools.needs := $(TOOL_TEST)
 build/tests/gcc/test-tools: $(TOOL_TEST_ARCHIVE)
 $(eval $(call host_suite,tools,$(addprefix $(TOOLS_TESTS)/, \
-	main.c inputs.c packing.c reports.c round-trip.c reading.c)))
+	main.c inputs.c map.c packing.c reports.c round-trip.c reading.c)))
 
 host_library = $(shell $(host.gcc) -print-file-name=$1)
 

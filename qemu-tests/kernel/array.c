@@ -2,6 +2,20 @@
 /* unspool_backtrace() takes short cuts. This holds it to what the cursor finds. */
 #include "kernel.h"
 
+/* Every other walk has a cache, on boards with the RAM for one. */
+static const struct unspool_options *next_options(void)
+{
+#if !defined(__ARM_ARCH_6M__)
+	static struct unspool_cache cache;
+	static const struct unspool_options with_cache = { .cache = &cache };
+	static unsigned walks;
+
+	if (walks++ % 2)
+		return &with_cache;
+#endif
+	return NULL;
+}
+
 void check_array_by_cursor(const struct unspool_space *space, const struct unspool_regs *regs,
 			   size_t max)
 {
@@ -9,7 +23,7 @@ void check_array_by_cursor(const struct unspool_space *space, const struct unspo
 	static struct unspool_cursor cursor;
 	struct unspool_frame frame;
 	struct unspool_end end;
-	size_t count = unspool_backtrace_from(space, regs, pcs, max, NULL, &end), n = 0;
+	size_t count = unspool_backtrace_from(space, regs, pcs, max, next_options(), &end), n = 0;
 	bool more;
 
 	unspool_start(&cursor, space, regs, NULL);

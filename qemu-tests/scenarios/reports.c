@@ -76,6 +76,28 @@ SCENARIO(the_array_is_the_cursors_by_frame_records_alone)
 	compare_by_records(2);
 }
 
+#ifdef UNSPOOL_REG_LR
+/* A saved context may have its return address still in the link register, on an empty stack. */
+SCENARIO(the_array_follows_the_link_register_of_its_first_frame)
+{
+	static uintptr_t words[4];
+	static const struct unspool_stack stack = UNSPOOL_STACK(words, "spare");
+	uintptr_t entry = board_code_address((uintptr_t)check_array);
+	struct unspool_self self;
+	struct unspool_space space = *unspool_self(&self);
+	struct unspool_regs regs;
+
+	space.stacks = &stack;
+	space.stack_count = 1;
+	unspool_regs_clear(&regs);
+	unspool_regs_set_pc(&regs, entry + BOARD_INSTRUCTION_ALIGN, false);
+	unspool_regs_set(&regs, UNSPOOL_REG_SP, (uintptr_t)&words[3]);
+	unspool_regs_set(&regs, UNSPOOL_REG_FP, 0);
+	unspool_regs_set(&regs, UNSPOOL_REG_LR, (uintptr_t)__builtin_return_address(0));
+	check_array_by_cursor(&space, &regs, ARRAY_DEPTH);
+}
+#endif
+
 /* Cortex-M locks up on a fault inside HardFault, so these begin with a plain panic. */
 static unsigned lines, write_faults, write_fault_limit;
 

@@ -133,14 +133,13 @@ static unsigned slot_number(const struct target *target, const struct place *pla
 /* The shortcut to the head of an ordinary call's rule, or 0. */
 static unsigned fp_slot(const struct target *target, const struct unwind_rule *rule)
 {
-	uint64_t telling = target->handler_columns | 1ULL << target->sp_column;
 	const struct place *fp = &rule->columns[target->fp_column];
 
 	if (rule->partial || rule->trap || rule->return_column != target->return_column ||
 	    slot_number(target, &rule->columns[rule->return_column]) != 1)
 		return 0;
 	for (unsigned c = 0; c < target->columns; c++)
-		if (telling >> c & 1 && rule->columns[c].kind != PLACE_DEFAULT)
+		if (target->headless >> c & 1 && rule->columns[c].kind != PLACE_DEFAULT)
 			return 0;
 	if (fp->kind == PLACE_DEFAULT)
 		return 1;

@@ -30,11 +30,15 @@ static unsigned indirect_call_size(const uint8_t *code, size_t room)
 	return 2 + has_sib + (mod == 2 || absolute ? 4 : mod == 1);
 }
 
+/* Five short ones, or a long one with any displacement. */
+static bool is_x86_nop(const uint8_t *five)
+{
+	return !memcmp(five, "\x90\x90\x90\x90\x90", 5) || !memcmp(five, "\x0f\x1f\x44\x00", 4);
+}
+
 static bool ends_x86_call(const uint8_t *end, size_t room, bool nops)
 {
-	static const uint8_t long_nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
-
-	if (room >= 5 && (end[-5] == 0xe8 || (nops && !memcmp(end - 5, long_nop, 5))))
+	if (room >= 5 && (end[-5] == 0xe8 || (nops && is_x86_nop(end - 5))))
 		return true;
 	for (size_t size = 2; size <= MIN(room, LONGEST_CALL); size++) {
 		const uint8_t *code = end - size;
@@ -53,19 +57,23 @@ static bool is_a64_call(uint32_t word, bool nops)
 	       (nops && word == 0xd503201f);
 }
 
-/* JAL or JALR that links, C.JAL or C.JALR. */
-static bool is_riscv_call(uint32_t word)
+/* JAL or JALR that links, C.JAL, C.JALR or CM.JALT. */
+static bool is_riscv_call(uint32_t word, bool nops)
 {
 	uint32_t last = word >> 16;
 
 	return ((word & 0x77) == 0x67 && word & 0xf80) || (last & 0xe003) == 0x2001 ||
-	       (last & 0xf07f) == 0x9002;
+	       (last & 0xf07f) == 0x9002 || (last & 0xfc03) == 0xa002 ||
+	       (nops && (word == 0x00000013 || last == 0x0001));
 }
 
 /* BL or BLX. */
-static bool is_thumb_call(uint32_t word)
+static bool is_thumb_call(uint32_t word, bool nops)
 {
-	return (word & 0xc000f800) == 0xc000f000 || (word & 0xff870000) == 0x47800000;
+	uint32_t last = word >> 16;
+
+	return (word & 0xc000f800) == 0xc000f000 || (last & 0xff87) == 0x4780 ||
+	       (nops && (word == 0x8000f3af || last == 0xbf00 || last == 0x46c0));
 }
 
 /*
@@ -87,7 +95,8 @@ static bool may_return_to(const struct image *image, const struct image_section 
 	word = GUINT32_FROM_LE(word);
 	if (image->target->machine == EM_AARCH64)
 		return address % 4 == 0 && is_a64_call(word, nops);
-	return image->target->machine == EM_ARM ? is_thumb_call(word) : is_riscv_call(word);
+	return image->target->machine == EM_ARM ? is_thumb_call(word, nops)
+						: is_riscv_call(word, nops);
 }
 
 struct mapper {

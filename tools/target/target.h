@@ -65,7 +65,7 @@ struct target {
 	/* Columns, as in core/base/rule.h. Without a link register, return_column is pc_column. */
 	unsigned columns, sp_column, fp_column, status_column, pc_column, return_column;
 	uint64_t preserved;	  /* a mask of columns, SP aside */
-	uint64_t handler_columns; /* a mask of those that only an interrupt handler saves */
+	uint64_t headless;	  /* a mask of the columns that no rule with a head names */
 	uint8_t how[PLACE_KINDS]; /* the enum how of each enum place_kind */
 
 	unsigned (*dwarf_number)(unsigned column);

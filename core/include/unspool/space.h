@@ -45,7 +45,8 @@ struct unspool_module {
 	const char *name;
 	struct unspool_range text; /* run-time addresses; a packed table knows its own */
 	unspool_addr bias;	   /* run-time minus link-time address */
-	struct unspool_bytes eh_frame, eh_frame_hdr, debug_frame, exidx, extab, packed;
+	struct unspool_bytes eh_frame, eh_frame_hdr, debug_frame, exidx, extab;
+	struct unspool_bytes packed;   /* it starts at a multiple of 4 */
 	struct unspool_bytes build_id; /* the ID itself, without the header of its note */
 	bool frame_pointers;	       /* every function that moves SP keeps a frame record */
 	bool red_zone;		       /* interrupts leave the bytes just below SP alone */

@@ -46,8 +46,8 @@ enum unspool_stop {
 	UNSPOOL_STOP_TABLE_UNPATCHED, /* space was reserved for a packed table, but not filled */
 	UNSPOOL_STOP_TABLE_MISMATCH,  /* the packed table was made from another image */
 	UNSPOOL_STOP_TABLE_VERSION,   /* or for another format or architecture */
-	UNSPOOL_STOP_TABLE_UNALIGNED, /* its address is not a multiple of 4 */
 	UNSPOOL_STOP_CONFIGURED_OUT,  /* the step needs a feature that this build left out */
+	UNSPOOL_STOP_TABLE_UNALIGNED, /* its address is not a multiple of 4 */
 
 	UNSPOOL_STOP_COUNT
 };

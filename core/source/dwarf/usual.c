@@ -63,7 +63,7 @@ INTERNAL bool parse_usual_fde(struct fde *fde, size_t *offset)
 		return false;
 	fde->cie.offset = (uint32_t)(here - back);
 	fde->start = bytes_address(bytes, at + START) + (unspool_addr)(int32_t)load_u32(at + START);
-	fde->size = load_u32(at + SIZE);
+	fde->size = (unspool_addr)(int32_t)load_u32(at + SIZE);
 	fde->program.at = at + PROGRAM;
 	fde->program.end = at + ID + length;
 	*offset = here + ID + length;

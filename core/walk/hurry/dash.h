@@ -17,8 +17,9 @@ struct dash {
 	unspool_addr *out, *full;
 	unspool_addr top;
 	enum dash_state state;
-	unsigned lessons;	       /* how many more heads the map may teach the cache */
-	struct unspool_cursor *cursor; /* its module is that of the stretch */
+	unsigned lessons;		 /* how many more heads the map may teach the cache */
+	const struct unspool_regs *from; /* of the first frame */
+	struct unspool_cursor *cursor;	 /* its module is that of the stretch */
 	struct unspool_cache *cache;
 	struct stretch stretch; /* of the latest PC that was not in the cache */
 };
@@ -39,11 +40,12 @@ INTERNAL void dash_step(struct dash *dash, bool declared);
 INTERNAL unspool_addr dash_warm(const struct dash *dash);
 
 /*
- * hurry.c: stores the PC of the frame @at, then those of its callers while their rules are simple,
- * up to @room, and returns their number. Leaves the cursor on the last of them, or before the next,
- * or ended; LOST_REGISTER asks for the walk to be made again in full.
+ * hurry.c: stores the PC of the frame @at, whose registers are @from, then those of its callers
+ * while their rules are simple, up to @room, and returns their number. Leaves the cursor on the
+ * last of them, or before the next, or ended; LOST_REGISTER asks for the walk to be made in full.
  */
 INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache,
-		      const struct trail *at, unspool_addr *pcs, size_t room);
+		      const struct unspool_regs *from, const struct trail *at, unspool_addr *pcs,
+		      size_t room);
 
 #endif

@@ -37,18 +37,27 @@ static void cross_stretch(struct dash *dash, bool declared)
 }
 
 /* Hands the frame at which hurrying stopped over to the cursor. */
-static stop_t settle(const struct dash *dash, bool by_record)
+static SLOW_PATH stop_t settle(const struct dash *dash, bool by_record)
 {
-	struct unspool_cursor *cursor = dash->cursor;
+	const unspool_mask unfollowed = UNSPOOL_PRESERVED & ~UNSPOOL_GLOBAL;
+	struct unspool_regs *regs = &dash->cursor->regs;
+	unsigned column;
 
-	cursor->shown = dash->state != DASH_ON;
-	clear_regs(&cursor->regs);
-	set_column(&cursor->regs, COLUMN_PC, HOW_VALUE, dash->at.pc);
-	set_column(&cursor->regs, COLUMN_SP, HOW_VALUE, dash->at.sp);
-	set_column(&cursor->regs, COLUMN_FP, HOW_VALUE, dash->at.fp);
+	dash->cursor->shown = dash->state != DASH_ON;
+	if (regs != dash->from)
+		merge_regs(regs, dash->from, 0);
+	regs->value[COLUMN_PC] = dash->at.pc;
+	if (dash->at.sp == regs->value[COLUMN_SP])
+		return 0;
+
+	regs->held &= UNSPOOL_GLOBAL | column_bit(COLUMN_PC);
+	for_each_column(column, unfollowed)
+		set_column(regs, column, HOW_FAILED, 0);
+	set_column(regs, COLUMN_SP, HOW_VALUE, dash->at.sp);
+	set_column(regs, COLUMN_FP, HOW_VALUE, dash->at.fp);
 	/* Where a call pushes nothing, a record need not be at the top of its frame. */
 	if (by_record && HAS_LINK_REGISTER)
-		drop_column(&cursor->regs, COLUMN_SP);
+		drop_column(regs, COLUMN_SP);
 	return 0;
 }
 
@@ -64,19 +73,18 @@ static NOINLINE FLATTEN stop_t run_uncached(struct dash *dash)
 	stretch->first = stretch->length = 0;
 	while (dash->state != DASH_OUTERMOST) {
 		unspool_addr pc = dash->at.pc, sp = dash->at.sp;
+		bool in_code = stretch_holds(stretch, pc) || enter_stretch(dash, pc);
 
+		/* Only the cursor finds the true SP above a record. Another record has no need. */
+		if (by_record && in_code &&
+		    (!stretch->by_record || (declared && find_stub(space, pc - 1))))
+			return UNSPOOL_STOP_LOST_REGISTER;
 		if (declared && is_sentinel(space, pc))
 			return UNSPOOL_STOP_COMPLETE;
-		if (!stretch_holds(stretch, pc) && !enter_stretch(dash, pc)) {
-			if (arch_is_boundary(pc))
-				return settle(dash, by_record);
+		if (!in_code && !arch_is_boundary(pc))
 			return is_outermost(dash->cursor, sp) ? UNSPOOL_STOP_COMPLETE
 							      : UNSPOOL_STOP_LOST_REGISTER;
-		}
-		/* Only the cursor finds the true SP above a record. Another record has no need. */
-		if (by_record && (!stretch->by_record || (declared && find_stub(space, pc - 1))))
-			return UNSPOOL_STOP_LOST_REGISTER;
-		if (dash->state == DASH_STUCK || dash->out == dash->full)
+		if (!in_code || dash->state == DASH_STUCK || dash->out == dash->full)
 			return settle(dash, by_record);
 
 		if (sp >= warmed && CONFIG_UNSPOOL_FAST && !stretch->by_record)
@@ -91,7 +99,8 @@ static NOINLINE FLATTEN stop_t run_uncached(struct dash *dash)
 }
 
 INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache,
-		      const struct trail *at, unspool_addr *pcs, size_t room)
+		      const struct unspool_regs *from, const struct trail *at, unspool_addr *pcs,
+		      size_t room)
 {
 	stop_t stop = UNSPOOL_STOP_COMPLETE;
 	struct dash dash;
@@ -103,6 +112,7 @@ INTERNAL size_t hurry(struct unspool_cursor *cursor, struct unspool_cache *cache
 	dash.full = pcs + room;
 	dash.top = trail_top(cursor);
 	dash.state = DASH_ON;
+	dash.from = from;
 	dash.cursor = cursor;
 	dash.cache = cache;
 

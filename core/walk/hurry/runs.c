@@ -50,10 +50,14 @@ INTERNAL NOINLINE void run_cached(struct dash *dash)
 /* The same for every frame record of the module. A lower bound for SP is enough for the next. */
 static head_t record_head(struct unspool_cursor *cursor)
 {
+	unspool_mask held = cursor->regs.held;
 	struct rule rule;
+	bool found;
 
 	clear_regs(&cursor->regs); /* it must not depend on the frame at hand */
-	if (!cursor->module->frame_pointers || !frame_record_rule(cursor, &rule))
+	found = cursor->module->frame_pointers && frame_record_rule(cursor, &rule);
+	cursor->regs.held = held;
+	if (!found)
 		return HEAD_NONE;
 	rule.flags &= (uint8_t)~RULE_SP_FLOOR;
 	return head_of(&rule);

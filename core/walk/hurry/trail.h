@@ -11,14 +11,24 @@ struct trail {
 	unspool_addr pc, sp, fp;
 };
 
+/* From memory that is only readable, each step must ask whether it has come to a stack. */
+INLINE bool is_on_one_stack(const struct unspool_cursor *cursor)
+{
+	const struct unspool_space *space = cursor->space;
+
+	return USUALLY(cursor->has_top) ||
+	       (!space->stack_count && !space->stack_array_count && !space->find_stack);
+}
+
 /* False unless @regs are those of an ordinary frame, on a stack that can be read directly. */
 INLINE bool open_trail(const struct unspool_cursor *cursor, const struct unspool_regs *regs,
 		       struct trail *at)
 {
 	unspool_addr fp;
 
-	if (!can_load(cursor->space) || regs->interrupted || regs->unsure || !has_pc_and_sp(regs) ||
-	    has_column(regs, COLUMN_STATUS) || !gate_column(cursor, regs, COLUMN_FP, &fp))
+	if (!can_load(cursor->space) || !is_on_one_stack(cursor) || regs->interrupted ||
+	    regs->unsure || !has_pc_and_sp(regs) || has_column(regs, COLUMN_STATUS) ||
+	    !gate_column(cursor, regs, COLUMN_FP, &fp))
 		return false;
 	at->pc = regs->value[COLUMN_PC];
 	at->sp = regs->value[COLUMN_SP];
