@@ -237,9 +237,9 @@ TEST(a_realigned_record_gives_its_caller_the_true_sp)
 		     pc_in(OUTERMOST));
 }
 
-static unspool_addr function_with(const char *program)
+static unspool_addr function_with(const char *augmentation, const char *program)
 {
-	cfi_cie(&t.eh_frame, .augmentation = "zR");
+	cfi_cie(&t.eh_frame, .augmentation = augmentation);
 	cfi_emit(&t.eh_frame, "def_cfa rsp 8; offset rip 1");
 	cfi_fde(&t.eh_frame, TARGET_CODE + FUNCTIONS * FUNCTION_SIZE, FUNCTION_SIZE);
 	cfi_emit(&t.eh_frame, "%s", program);
@@ -249,7 +249,7 @@ static unspool_addr function_with(const char *program)
 
 TEST(a_return_address_in_a_register_is_followed_at_the_top_of_the_stack)
 {
-	unspool_addr odd = function_with("register rip rbx");
+	unspool_addr odd = function_with("zR", "register rip rbx");
 
 	target_poke(&t, TARGET_STACK_TOP - 32, 0, odd);
 	target_start(&t, pc_in(PLAIN), TARGET_STACK_TOP - 32, false);
@@ -262,7 +262,8 @@ TEST(a_return_address_in_a_register_is_followed_at_the_top_of_the_stack)
 
 TEST(a_frame_pointer_in_another_register_is_followed)
 {
-	const unspool_addr sp = TARGET_STACK_TOP - 128, odd = function_with("register rbp rbx");
+	const unspool_addr sp = TARGET_STACK_TOP - 128,
+			   odd = function_with("zR", "register rbp rbx");
 
 	t.module.frame_pointers = true;
 	target_poke(&t, sp, 0, odd, pc_in(NO_CFI), 0, 0, pc_in(OUTERMOST));
@@ -272,6 +273,24 @@ TEST(a_frame_pointer_in_another_register_is_followed)
 
 	assert_array_is_the_cursors(MAX_DEPTH);
 	assert_trace(&t, UNSPOOL_STOP_COMPLETE, pc_in(PLAIN), odd, pc_in(NO_CFI), pc_in(OUTERMOST));
+}
+
+/* In undivided RAM a trap may lead to a lower SP. On one stack it may not. */
+TEST(a_walk_from_below_its_stack_enters_it)
+{
+	const struct unspool_range ram = { TARGET_RAM, TARGET_RAM + TARGET_RAM_SIZE };
+	const unspool_addr sp = TARGET_STACK_TOP - 0x100;
+	unspool_addr trap = function_with("zRS", "def_cfa_offset 16; offset rsp 2");
+
+	t.space.readable = &ram;
+	t.space.readable_count = 1;
+	t.stack.range.start = sp + 8;
+	target_poke(&t, sp, 0, pc_in(PLAIN), 0, trap, sp + 16, pc_in(OUTERMOST));
+	target_start(&t, pc_in(PLAIN), sp, false);
+	unspool_regs_set(&t.regs, UNSPOOL_REG_RBP, 0);
+
+	assert_array_is_the_cursors(MAX_DEPTH);
+	assert_trace(&t, UNSPOOL_STOP_NO_PROGRESS, pc_in(PLAIN), pc_in(PLAIN), trap);
 }
 
 static const unsigned simple_calls[] = { PLAIN, SAVES_BOTH, ON_RBP, SHAPES + PLAIN, OUTERMOST };

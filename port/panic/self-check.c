@@ -89,13 +89,15 @@ static void check_range(struct check *check, const struct unspool_range *range)
 			" ends before it starts: give the low address first");
 }
 
+/* From an index or a plain count, compilers multiply to find where a list ends. RV32I cannot. */
+typedef volatile size_t countdown;
+
 static void check_stacks(struct check *check, const struct unspool_space *space, unspool_addr sp)
 {
 	const struct unspool_stack *stack = space->stacks;
 	unspool_addr word;
-	size_t n;
+	countdown n;
 
-	/* An index would multiply, which RV32I cannot. */
 	for (n = space->stack_count; n--; stack++)
 		check_range(check, &stack->range);
 	for (n = 0; n < space->readable_count; n++)
@@ -194,7 +196,7 @@ static void check_unwinding(struct check *check, const struct unspool_regs *regs
 	const struct unspool_module *module = space->modules, *image;
 	unspool_addr pc = 0, sp = 0;
 	bool walkable = true;
-	size_t n;
+	countdown n;
 
 	unspool_regs_get(regs, UNSPOOL_REG_PC, &pc);
 	unspool_regs_get(regs, UNSPOOL_REG_SP, &sp);

@@ -81,10 +81,12 @@ static NOINLINE void give_up(void)
 	unspool_panic("out of buffers"); /* line: give_up */
 }
 
-/* llvm-symbolizer gives the code near address 0 the lines of functions that were discarded. */
-#define CLEAR_OF_ZERO __attribute__((aligned(4096)))
+#ifdef __arm__
+/* GDB and llvm-symbolizer take the code near address 0 for functions that were discarded. */
+__attribute__((section(".gap"), used)) static const char gap[4096];
+#endif
 
-static CLEAR_OF_ZERO NOINLINE void print_markup(void)
+static NOINLINE void print_markup(void)
 {
 	struct unspool_regs regs;
 
@@ -93,7 +95,7 @@ static CLEAR_OF_ZERO NOINLINE void print_markup(void)
 	board_exit();
 }
 
-static CLEAR_OF_ZERO NOINLINE void run_worker(void)
+static NOINLINE void run_worker(void)
 {
 	work(); /* line: run_worker */
 	done++;

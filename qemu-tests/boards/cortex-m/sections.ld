@@ -11,6 +11,7 @@ SECTIONS
 {
 	.text : {
 		KEEP(*(.vectors))
+		KEEP(*(.gap))
 		*(.text .text.*)
 	} > FLASH :flash
 
