@@ -64,10 +64,11 @@ static const struct unwind_rule *call_rule(const struct target *target, unsigned
 					   uint64_t *seed)
 {
 	int64_t word = target->address_size;
-	int64_t ra = target->return_column == target->pc_column ? 1 : 1 + random_below(seed, 2);
-	int64_t fp = ra + 1 + random_below(seed, 15);
+	int64_t ra =
+		target->return_column == target->pc_column ? 1 : 1 + (int64_t)random_below(seed, 2);
+	int64_t fp = ra + 1 + (int64_t)random_below(seed, 15);
 	struct unwind_rule rule = {
-		.cfa_offset = (fp + random_below(seed, 2000)) * word,
+		.cfa_offset = (fp + (int64_t)random_below(seed, 2000)) * word,
 		.cfa_column = random_below(seed, 4) ? target->sp_column : target->fp_column,
 		.return_column = target->return_column,
 		.trap = oddity == 0,
