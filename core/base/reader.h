@@ -93,13 +93,6 @@ ALWAYS_INLINE uint32_t load_aligned(const uint8_t *p)
 	return *(const any_word *)__builtin_assume_aligned(p, sizeof(any_word));
 }
 
-INLINE uint32_t read_u32(struct reader *r)
-{
-	const uint8_t *p = reader_take(r, 4);
-
-	return p ? load_u32(p) : 0;
-}
-
 /* Numbers wider than an address keep their low bits. @size is not zero. */
 INTERNAL unspool_addr read_sized(struct reader *r, unsigned size, bool is_signed);
 INTERNAL unspool_addr read_long_leb(struct reader *r, bool is_signed);

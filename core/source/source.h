@@ -41,7 +41,7 @@ INTERNAL stop_t packed_rule(const struct unspool_module *module, unspool_addr pc
 /* Why the module's packed table cannot be used, or 0. */
 INTERNAL stop_t packed_check(const struct unspool_module *module);
 
-/* The head of that rule, in a table that has passed packed_check(). */
+/* The head of the rule at @position, in a table that has passed packed_check(). */
 INTERNAL head_t packed_head(const struct unspool_module *module, uint32_t position);
 
 /* Is @address in one of the code ranges that the module's packed table lists? */

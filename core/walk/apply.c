@@ -189,7 +189,7 @@ static APART stop_t apply_rule(struct unspool_cursor *cursor, struct rule *rule)
 	unsigned column;
 	stop_t stop;
 
-	if (HAS_RICH_RULES && column_how(&rule->caller, rule->return_column) == HOW_UNDEFINED)
+	if (HAS_RICH_RULES && is_outermost_rule(rule))
 		return UNSPOOL_STOP_COMPLETE;
 	stop = find_cfa(cursor, rule);
 	if (stop)

@@ -144,7 +144,7 @@ INTERNAL stop_t admit_caller(struct unspool_cursor *cursor, struct rule *rule);
 INTERNAL stop_t follow_rule(struct unspool_cursor *cursor, struct rule *rule);
 
 /* A shortcut for the usual rule. If it returns false, follow_rule() has the answer. */
-INTERNAL bool follow_plain(struct unspool_cursor *cursor, const struct rule *plain);
+INTERNAL bool follow_plain(struct unspool_cursor *cursor, const struct rule *rule);
 
 /* layout.c */
 

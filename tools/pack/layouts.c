@@ -134,6 +134,7 @@ static unsigned slot_number(const struct target *target, const struct place *pla
 static unsigned fp_slot(const struct target *target, const struct unwind_rule *rule)
 {
 	const struct place *fp = &rule->columns[target->fp_column];
+	unsigned slot = slot_number(target, fp);
 
 	if (rule->partial || rule->trap || rule->return_column != target->return_column ||
 	    slot_number(target, &rule->columns[rule->return_column]) != 1)
@@ -143,7 +144,7 @@ static unsigned fp_slot(const struct target *target, const struct unwind_rule *r
 			return 0;
 	if (fp->kind == PLACE_DEFAULT)
 		return 1;
-	return slot_number(target, fp) > 1 ? slot_number(target, fp) : 0;
+	return slot > 1 ? slot : 0;
 }
 
 static struct packed_rule store_rule(struct layouts *layouts, const struct unwind_rule *rule)

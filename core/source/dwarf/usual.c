@@ -10,8 +10,7 @@
 static bool parse_usual_cie(struct cie *cie, const uint8_t *at, size_t room)
 {
 	enum {
-		ID = 4,
-		VERSION = 8,
+		ID = 4, /* then the version and the letters */
 		CODE_FACTOR = 12,
 		DATA_FACTOR,
 		RETURN_REGISTER,
