@@ -10,6 +10,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* A head that nothing takes would never be looked up. */
+static volatile head_t taken;
+
 struct line {
 	char text[UNSPOOL_NAME_SIZE + 64];
 	size_t size;
@@ -52,7 +55,7 @@ static void probe_rule(const struct unspool_module *module, unspool_addr pc)
 	if (packed_rule(module, pc, pc & 1, &rule))
 		return;
 	assert(held && !(rule.caller.held & ~ALL_COLUMNS) && rule.return_column <= COLUMN_NONE);
-	head_of(&rule);
+	taken = head_of(&rule);
 }
 
 static void probe_heads(const struct unspool_module *module, unspool_addr site)
@@ -64,10 +67,11 @@ static void probe_heads(const struct unspool_module *module, unspool_addr site)
 	open_stretch(&stretch, module, site);
 	assert(stretch_holds(&stretch, site + 1));
 	if (is_packed(&stretch))
-		packed_head(module, stretch_position(&stretch, site + 1));
+		taken = packed_head(module, stretch_position(&stretch, site + 1));
 	if (has_map(&stretch)) {
-		find_mapped(&stretch, stretch.first);
-		find_mapped(&stretch, stretch.first + stretch.length - 1);
+		taken = find_mapped(&stretch, site + 1);
+		taken = find_mapped(&stretch, stretch.first);
+		taken = find_mapped(&stretch, stretch.first + stretch.length - 1);
 	}
 }
 
