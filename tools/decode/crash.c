@@ -27,6 +27,8 @@ struct crash *crash_new(enum crash_form form)
 
 	crash->form = form;
 	crash->cpu = -1;
+	crash->context.keys = array_of(struct crash_key);
+	crash->context.regions = array_of(struct crash_region);
 	crash->modules = array_of(struct crash_module);
 	crash->tasks = g_ptr_array_new_with_free_func(task_free);
 	crash->memory = array_of(struct crash_memory);
@@ -43,6 +45,10 @@ void crash_free(struct crash *crash)
 {
 	if (!crash)
 		return;
+	if (crash->context.log)
+		g_string_free(crash->context.log, true);
+	g_array_unref(crash->context.keys);
+	g_array_unref(crash->context.regions);
 	g_array_unref(crash->modules);
 	g_ptr_array_unref(crash->tasks);
 	g_array_unref(crash->memory);
@@ -147,7 +153,8 @@ bool crash_read(const struct crash *crash, uint64_t address, void *to, size_t si
 		if (!piece)
 			return false;
 		part = MIN(size, piece->end - address);
-		to = mempcpy(to, piece->bytes + (address - piece->start), part);
+		memcpy(to, piece->bytes + (address - piece->start), part);
+		to = (uint8_t *)to + part;
 		address += part;
 		size -= part;
 	}

@@ -75,6 +75,31 @@ struct crash_stack {
 	const char *name;
 };
 
+/* One of the user's own keys. */
+struct crash_key {
+	const char *name;
+	const char *text; /* NULL if its value is @number */
+	uint64_t number;
+};
+
+/* A variable or a piece of memory that the user chose to save. */
+struct crash_region {
+	const char *name;
+	uint64_t address;
+	const uint8_t *bytes;
+	size_t size;
+};
+
+/* What the device was doing. A text is NULL if the record does not say. */
+struct crash_context {
+	const char *version, *device;
+	GString *log;
+	bool has_uptime;
+	uint64_t uptime; /* in milliseconds */
+	GArray *keys;	 /* struct crash_key */
+	GArray *regions; /* struct crash_region */
+};
+
 enum crash_form {
 	FORM_RECORD,
 	FORM_REPORT,
@@ -91,6 +116,7 @@ struct crash {
 	int cpu; /* or -1 */
 	unsigned later_crashes;
 	bool maybe_more;
+	struct crash_context context;
 
 	GArray *modules;  /* struct crash_module */
 	GPtrArray *tasks; /* struct crash_task, the crashed one first */

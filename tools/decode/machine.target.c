@@ -1,66 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* The target's own parser and walk, run on the host. */
+/* The target's own walk, run on the host. */
 #include TARGET_CORE
 
 #include "builds.h"
+#include "machine-take.h"
 #include "machine.h"
 
 #define MAX_TRACE_LINES 4096
-
-static void take_registers(struct crash_task *task, const struct unspool_cursor *cursor)
-{
-	g_array_set_size(task->registers, 0);
-	for (unsigned n = 0; n < UNSPOOL_COLUMNS; n++) {
-		struct crash_register reg = { dwarf_number_of(n ? n - 1 : COLUMN_PC), 0 };
-		unspool_addr value;
-
-		if (unspool_reg(cursor, reg.number, &value) != UNSPOOL_REG_KNOWN)
-			continue;
-		reg.value = value;
-		g_array_append_val(task->registers, reg);
-	}
-	task->interrupted = cursor->regs.interrupted;
-	task->unsure = cursor->regs.unsure;
-}
-
-static struct crash_frame *take_frame_into(struct crash_task *task,
-					   const struct unspool_frame *frame)
-{
-	struct crash_frame copy = {
-		.pc = frame->pc,
-		.number = frame->number,
-		.interrupted = frame->interrupted,
-		.sure = frame->sure,
-		.stack = frame->stack,
-		.label = frame->label,
-		.target_only = frame->source == UNSPOOL_SOURCE_STUB ||
-			       frame->source == UNSPOOL_SOURCE_INSERTED,
-	};
-
-	g_array_append_val(task->frames, copy);
-	return last_frame(task->frames);
-}
-
-static void take_cycle(struct crash_task *task, uint32_t period, uint32_t hidden)
-{
-	struct crash_frame *last = last_frame(task->frames);
-
-	if (last) {
-		last->period = MAX(last->period, MIN(period, task->frames->len));
-		last->hidden += hidden;
-	}
-}
-
-static void take_end(struct crash_task *task, unsigned why, unspool_addr where)
-{
-	task->end = unspool_stop_name(why);
-	task->where = where;
-	task->has_where = why > UNSPOOL_STOP_COMPLETE;
-}
-
-#include "machine-parse.h"
-
-/* Walking. */
 
 struct scene {
 	const struct crash *crash;
@@ -233,9 +179,6 @@ static bool machine_follows_call(const struct crash *crash, const struct crash_m
 
 extern const struct machine_ops TARGET_SYMBOL(machine);
 const struct machine_ops TARGET_SYMBOL(machine) = {
-	.find = machine_find,
-	.identify = machine_identify,
-	.parse = machine_parse,
 	.walk = machine_walk,
 	.sample = machine_sample,
 	.follows_call = machine_follows_call,

@@ -4,25 +4,13 @@
 /* Code holds the magic number too, but each false start costs a checksum. */
 #define MAX_FALSE_STARTS 256
 
-#define DECLARE(name) extern const struct machine_ops machine_##name;
-#define ADDRESS(name) &machine_##name,
-
-TARGETS(DECLARE)
-
-const struct machine_ops *machine_of(const struct target *target)
-{
-	static const struct machine_ops *const machines[] = { TARGETS(ADDRESS) };
-
-	return machines[target_index(target)];
-}
-
 static bool check_framing(GBytes *bytes, size_t intact, struct record_header *header,
 			  GError **error)
 {
 	size_t size;
 	const uint8_t *record = g_bytes_get_data(bytes, &size);
 
-	switch (machine_of(targets[0])->find(record, size, header)) {
+	switch (parser_of(targets[0])->find(record, size, header)) {
 	case RECORD_ABSENT:
 		return fail(error, "the record is cut off in its header");
 	case RECORD_SHORT:
@@ -47,7 +35,7 @@ static const struct target *find_target(const uint8_t *record, const struct reco
 	unsigned machine, address_size;
 	const struct target *target;
 
-	if (!machine_of(targets[0])->identify(record, header, &machine, &address_size)) {
+	if (!parser_of(targets[0])->identify(record, header, &machine, &address_size)) {
 		fail(error, "the record is malformed: it names no architecture");
 		return NULL;
 	}
@@ -75,7 +63,7 @@ struct crash *record_read(GBytes *bytes, size_t intact, GError **error)
 	crash->target = target;
 	crash->address_size = target->address_size;
 	crash->bytes = g_bytes_ref(bytes);
-	if (!machine_of(target)->parse(crash, record, &header, intact)) {
+	if (!parser_of(target)->parse(crash, record, &header, intact)) {
 		fail(error, "the record is malformed, although its checksum is right");
 		crash_free(crash);
 		return NULL;

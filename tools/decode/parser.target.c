@@ -1,19 +1,24 @@
-/* SPDX-License-Identifier: MIT */
-/* Part of machine.target.c: the items of a record become a struct crash. */
+// SPDX-License-Identifier: MIT
+/* The target's own parser, run on the host: the items of a record become a struct crash. */
+#include TARGET_CORE
+
+#include "context.h"
+#include "machine-take.h"
+#include "machine.h"
 
 /* More than a target writes. Each list is searched for each frame. */
 #define MAX_LISTED 4096
 
-static enum record_state machine_find(const uint8_t *bytes, size_t size,
-				      struct record_header *header)
+static enum record_state parser_find(const uint8_t *bytes, size_t size,
+				     struct record_header *header)
 {
 	struct unspool_store store = { .memory = (void *)bytes, .unit = 1 };
 
 	return store_find_within(&store, size, header);
 }
 
-static bool machine_identify(const uint8_t *record, const struct record_header *header,
-			     unsigned *elf_machine, unsigned *address_size)
+static bool parser_identify(const uint8_t *record, const struct record_header *header,
+			    unsigned *elf_machine, unsigned *address_size)
 {
 	struct record_parser parser;
 
@@ -104,6 +109,14 @@ static void read_space_item(struct crash *crash, const struct record_item *item)
 	}
 }
 
+/* These are of no use to the walk, and are the same on every architecture. */
+static void read_context_item(struct crash *crash, const struct record_item *item)
+{
+	const uint64_t numbers[] = { item->numbers[0], item->numbers[1] };
+
+	context_read_item(crash, item->tag, numbers, item->rest.at, reader_left(&item->rest));
+}
+
 struct reading {
 	struct record_parser parser;
 	struct crash *crash;
@@ -151,11 +164,12 @@ static void read_item(struct reading *reading)
 		break;
 	default:
 		read_space_item(crash, item);
+		read_context_item(crash, item);
 	}
 }
 
-static bool machine_parse(struct crash *crash, const uint8_t *record,
-			  const struct record_header *header, size_t intact)
+static bool parser_parse(struct crash *crash, const uint8_t *record,
+			 const struct record_header *header, size_t intact)
 {
 	struct unspool_store store = { .memory = (void *)record, .unit = 1 };
 	struct reading reading = { .crash = crash, .task = crash_add_task(crash, NULL) };
@@ -180,3 +194,10 @@ static bool machine_parse(struct crash *crash, const uint8_t *record,
 	}
 	return parse_succeeded(&reading.parser) || intact < header->body + header->size;
 }
+
+extern const struct parser_ops TARGET_SYMBOL(parser);
+const struct parser_ops TARGET_SYMBOL(parser) = {
+	.find = parser_find,
+	.identify = parser_identify,
+	.parse = parser_parse,
+};
