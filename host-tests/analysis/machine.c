@@ -1,37 +1,95 @@
 // SPDX-License-Identifier: MIT
-#include <elf.h>
-#include <sanitizer/lsan_interface.h>
-
 #include "machine.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#else
+#define __lsan_disable() ((void)0)
+#define __lsan_enable()	 ((void)0)
+#endif
 
 #define PAGE 0x1000
 
+#define RISCV(name, bits)                                   \
+	{ name,                                             \
+	  UC_ARCH_RISCV,                                    \
+	  bits,                                             \
+	  -1,                                               \
+	  .general = { { UC_RISCV_REG_X0, 32 } },           \
+	  .pc = UC_RISCV_REG_PC,                            \
+	  .argument = 10,                                   \
+	  .links = 1 << 1 | 1 << 5,                         \
+	  .enable = { UC_RISCV_REG_MSTATUS, 0x6000 },       \
+	  .system = { 0,                                    \
+		      UC_RISCV_REG_A7,                      \
+		      UC_RISCV_REG_A0,                      \
+		      { UC_RISCV_REG_A0, UC_RISCV_REG_A1 }, \
+		      .brk = 214,                           \
+		      .futex = 98 } }
+
+static const struct processor processors[] = {
+	{ "cortex-m", UC_ARCH_ARM, UC_MODE_THUMB | UC_MODE_MCLASS, -1, .thumb = true,
+	  .general = { { UC_ARM_REG_R0, 13 }, { UC_ARM_REG_SP, 1 }, { UC_ARM_REG_LR, 1 } },
+	  .pc = UC_ARM_REG_PC, .links = 1 << 14 },
+	RISCV("riscv32", UC_MODE_RISCV32),
+	RISCV("riscv64", UC_MODE_RISCV64),
+	{ "aarch64", UC_ARCH_ARM64, UC_MODE_ARM, UC_CPU_ARM64_MAX,
+	  .general = { { UC_ARM64_REG_X0, 29 }, { UC_ARM64_REG_X29, 2 }, { UC_ARM64_REG_SP, 1 } },
+	  .pc = UC_ARM64_REG_PC, .links = 1 << 30, .enable = { UC_ARM64_REG_CPACR_EL1, 0x300000 },
+	  .system = { 0,
+		      UC_ARM64_REG_X8,
+		      UC_ARM64_REG_X0,
+		      { UC_ARM64_REG_X0, UC_ARM64_REG_X1 },
+		      .brk = 214,
+		      .futex = 98 } },
+	{ "x86_64", UC_ARCH_X86, UC_MODE_64, -1,
+	  .general = { { UC_X86_REG_RAX, 1 },
+		       { UC_X86_REG_RDX, 1 },
+		       { UC_X86_REG_RCX, 1 },
+		       { UC_X86_REG_RBX, 1 },
+		       { UC_X86_REG_RSI, 1 },
+		       { UC_X86_REG_RDI, 1 },
+		       { UC_X86_REG_RBP, 1 },
+		       { UC_X86_REG_RSP, 1 },
+		       { UC_X86_REG_R8, 8 } },
+	  .pc = UC_X86_REG_RIP, .argument = 5, .red_zone = 128,
+	  .system = { UC_X86_INS_SYSCALL,
+		      UC_X86_REG_RAX,
+		      UC_X86_REG_RAX,
+		      { UC_X86_REG_RDI, UC_X86_REG_RSI },
+		      .brk = 12,
+		      .futex = 202,
+		      .set_tls = 158,
+		      .tls = UC_X86_REG_FS_BASE } },
+};
+
+static const struct processor *processor_of(const struct target *target)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(processors); i++)
+		if (g_str_equal(processors[i].target, target->name))
+			return &processors[i];
+	g_error("no emulated processor is described for %s", target->name);
+}
+
 void machine_open(struct machine *machine, const struct target *target)
 {
-	uc_engine **engine = &machine->engine;
+	const struct processor *processor = processor_of(target);
 
-	*machine = (struct machine){ .target = target, .registers = 32 };
-	switch (target->machine) {
-	case EM_ARM:
-		assert_false(uc_open(UC_ARCH_ARM, UC_MODE_THUMB | UC_MODE_MCLASS, engine));
-		machine->registers = 15;
-		machine->thumb = true;
-		break;
-	case EM_RISCV:
-		assert_false(uc_open(UC_ARCH_RISCV,
-				     target->address_size == 4 ? UC_MODE_RISCV32 : UC_MODE_RISCV64,
-				     engine));
-		machine->argument = 10;
-		break;
-	case EM_AARCH64:
-		assert_false(uc_open(UC_ARCH_ARM64, UC_MODE_ARM, engine));
-		assert_false(uc_ctl_set_cpu_model(*engine, UC_CPU_ARM64_MAX));
-		break;
-	default:
-		assert_false(uc_open(UC_ARCH_X86, UC_MODE_64, engine));
-		machine->registers = 16;
-		machine->argument = 5;
-	}
+	*machine = (struct machine){ .target = target,
+				     .processor = processor,
+				     .argument = processor->argument,
+				     .thumb = processor->thumb };
+	for (size_t run = 0; run < G_N_ELEMENTS(processor->general); run++)
+		for (unsigned i = 0; i < processor->general[run].count; i++)
+			machine->numbers[machine->registers++] =
+				processor->general[run].first + (int)i;
+	machine->numbers[target->pc_column] = processor->pc;
+
+	if (uc_open(processor->arch, processor->mode, &machine->engine) ||
+	    (processor->model >= 0 && uc_ctl_set_cpu_model(machine->engine, processor->model)))
+		g_error("Unicorn cannot emulate %s", target->name);
+	if (processor->enable.reg)
+		uc_reg_write(machine->engine, processor->enable.reg, &processor->enable.value);
 }
 
 void machine_map(struct machine *machine, uint64_t start, uint64_t end)
@@ -44,38 +102,17 @@ void machine_map(struct machine *machine, uint64_t start, uint64_t end)
 			   UC_PROT_ALL);
 }
 
-static int unicorn_register(const struct machine *machine, unsigned column)
-{
-	static const int x86[] = { UC_X86_REG_RAX, UC_X86_REG_RDX, UC_X86_REG_RCX, UC_X86_REG_RBX,
-				   UC_X86_REG_RSI, UC_X86_REG_RDI, UC_X86_REG_RBP, UC_X86_REG_RSP };
-	static const int arm[] = { UC_ARM_REG_SP, UC_ARM_REG_LR };
-	static const int arm64[] = { UC_ARM64_REG_X29, UC_ARM64_REG_X30, UC_ARM64_REG_SP };
-	bool pc = column == machine->target->pc_column;
-	int n = (int)column;
-
-	switch (machine->target->machine) {
-	case EM_ARM:
-		return pc ? UC_ARM_REG_PC : n < 13 ? UC_ARM_REG_R0 + n : arm[n - 13];
-	case EM_RISCV:
-		return pc ? UC_RISCV_REG_PC : UC_RISCV_REG_X0 + n;
-	case EM_AARCH64:
-		return pc ? UC_ARM64_REG_PC : n < 29 ? UC_ARM64_REG_X0 + n : arm64[n - 29];
-	default:
-		return pc ? UC_X86_REG_RIP : n < 8 ? x86[n] : UC_X86_REG_R8 + n - 8;
-	}
-}
-
 uint64_t machine_get(const struct machine *machine, unsigned column)
 {
 	uint64_t value = 0;
 
-	uc_reg_read(machine->engine, unicorn_register(machine, column), &value);
+	uc_reg_read(machine->engine, machine->numbers[column], &value);
 	return machine_word(machine, value);
 }
 
 void machine_set(struct machine *machine, unsigned column, uint64_t value)
 {
-	uc_reg_write(machine->engine, unicorn_register(machine, column), &value);
+	uc_reg_write(machine->engine, machine->numbers[column], &value);
 }
 
 uint64_t machine_load(const struct machine *machine, uint64_t address)

@@ -7,11 +7,47 @@
 
 #include "subject.h"
 
+/* All that the tests need to know of an architecture. Registers are Unicorn's, unless said. */
+struct processor {
+	const char *target; /* the name of its struct target */
+	int arch, mode;
+	int model; /* or -1 for the default */
+	bool thumb;
+
+	/* The general registers in the order of their columns, as runs that Unicorn numbers so too.
+	 */
+	struct {
+		int first;
+		unsigned count;
+	} general[9];
+	int pc;
+	unsigned argument; /* the column of the first */
+	uint64_t links;	   /* the columns that a call may link in; 0 if it pushes its address */
+	unsigned red_zone;
+
+	/* What turns the FPU on. */
+	struct {
+		int reg;
+		uint64_t value;
+	} enable;
+
+	/* As much of Linux's system calls as a static C library needs to start. */
+	struct {
+		int instruction; /* if Unicorn hooks it by name, and raises no interrupt for it */
+		int number, result, arguments[2];
+		unsigned brk, futex;
+		unsigned set_tls; /* puts its second argument in @tls */
+		int tls;
+	} system;
+};
+
 struct machine {
 	uc_engine *engine;
 	const struct target *target;
-	unsigned registers; /* general ones, which go by their columns */
-	unsigned argument;  /* the column of the first */
+	const struct processor *processor;
+	int numbers[MAX_COLUMNS]; /* Unicorn's, for each column */
+	unsigned registers;	  /* general ones, which go by their columns */
+	unsigned argument;	  /* the column of the first */
 	bool thumb;
 };
 

@@ -67,7 +67,7 @@ $(eval $(call host_suite,analysis,$(filter-out %/stripped.c,$(wildcard $(analysi
 test-long-analysis.cflags = $(test-analysis.cflags)
 test-long-analysis.libs = $(test-analysis.libs)
 $(eval $(call test_program,test-long-analysis,gcc, \
-	$(patsubst %,$(analysis_dir)/%.c,stripped subject machine step)))
+	$(patsubst %,$(analysis_dir)/%.c,stripped subject spot machine step)))
 $(eval $(call tidy,test-long-analysis,$(analysis_dir)/stripped.c,$$(call test_flags,test-analysis)))
 LONG_TESTS += test-long-analysis
 .PHONY: test-long-analysis

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <inttypes.h>
-
 #include "subject.h"
 
 const char *const compiled_images[] = {
@@ -46,17 +44,6 @@ const struct unwind_rule *rule_in(GArray *rows, uint64_t address)
 	const struct row *row = ranges_find(rows, address);
 
 	return row ? row->rule : NULL;
-}
-
-const char *spot(const struct image *image, uint64_t address)
-{
-	static char text[256];
-	const struct symbol *function = image_function(image, address);
-	g_autofree char *instruction = instruction_text(image, address);
-
-	g_snprintf(text, sizeof(text), "%s+%#" PRIx64 " (%s)", function ? function->name : "",
-		   address - (function ? function->start : 0), instruction);
-	return text;
 }
 
 int main(int argc, char **argv)
