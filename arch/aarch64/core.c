@@ -4,6 +4,7 @@
 
 #include "registers.c"
 #include "frames.c"
+#include "call.c"
 #include "code.c"
 #include "review.c"
 #include "cause.c"

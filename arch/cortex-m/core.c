@@ -4,6 +4,7 @@
 
 #include "registers.c"
 #include "frames.c"
+#include "call.c"
 #include "adapter.c"
 #include "model.c"
 #include "thumb.c"

@@ -4,6 +4,7 @@
 
 #include "registers.c"
 #include "frames.c"
+#include "call.c"
 #include "decode.c"
 #include "path.c"
 #include "code.c"

@@ -4,5 +4,6 @@
 
 #include "registers.c"
 #include "frames.c"
+#include "call.c"
 #include "code.c"
 #include "cause.c"

@@ -10,6 +10,11 @@
 #define UNSPOOL_GLOBAL 0
 #endif
 
+/* The bytes before a return address that hold any call instruction: 4 or 8. */
+#ifndef UNSPOOL_CALL_SIZE
+#define UNSPOOL_CALL_SIZE 4
+#endif
+
 /* Counting trailing zeros needs no helper from libgcc. */
 #ifndef UNSPOOL_ARCH_BIT_SCAN
 #define UNSPOOL_ARCH_BIT_SCAN 0

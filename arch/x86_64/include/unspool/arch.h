@@ -38,5 +38,6 @@
 #define UNSPOOL_ARCH_HANDLER_COLUMNS 0x800  /* r11 */
 #define UNSPOOL_ARCH_BIT_SCAN	     1
 #define UNSPOOL_ARCH_FAST	     1
+#define UNSPOOL_CALL_SIZE	     8
 
 #endif
