@@ -5,8 +5,8 @@
 library_sources = $(wildcard $(strip $(subst @ARCH@,$($1.arch),$(file <port/sources.list))) \
 	$(if $(filter host,$1),port/posix/*.c))
 
-# What unspool.mk adds to a user's flags, but for -w and -fno-lto: $(call added_flags,KEY...)
-added_flags = $(filter-out -w -fno-lto,$(shell sed -n $(1:%=-e 's/^% //p') port/flags.list))
+# What unspool.mk adds to a user's flags, but for -fno-lto: $(call added_flags,KEY...)
+added_flags = $(filter-out -fno-lto,$(shell sed -n $(1:%=-e 's/^% //p') port/flags.list))
 compiler_kind = $(if $(findstring clang,$1),clang,gcc)
 
 HOSTED := -fPIC -fno-semantic-interposition -fno-stack-protector -fno-tree-vectorize \

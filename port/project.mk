@@ -57,3 +57,5 @@ $(DIST): always
 	$(Q)$(dist_files) | LC_ALL=C sort | tar -czf $@ --transform 's|^|unspool-$(VERSION)/|S' \
 		--owner=0 --group=0 --numeric-owner --mode=go-w,a+rX \
 		--mtime=@$(or $(SOURCE_DATE_EPOCH),946684800) -T -
+
+$(eval $(call tidy,link,$(wildcard port/link/*.c),-std=gnu11 -ffreestanding $(call includes,x86_64)))

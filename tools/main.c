@@ -7,7 +7,8 @@
 #include "base/verb.h"
 #include "target/target.h"
 
-static const struct verb *const verbs[] = { &pack_verb, &check_verb, &cfi_verb, &decode_verb };
+static const struct verb *const verbs[] = { &link_verb, &pack_verb, &check_verb, &cfi_verb,
+					    &decode_verb };
 
 static void print_help(FILE *to)
 {

@@ -18,7 +18,7 @@ TEST_PACKAGES += $(TOOL_PACKAGES)
 HOSTCC ?= cc
 HOSTCFLAGS ?= -O2 -g
 
-tool_folders := base image rows target pack check cfi analysis decode
+tool_folders := base image rows target pack check cfi analysis decode link
 tool_files := $(wildcard $(foreach f,$(tool_folders),tools/$f/*.c tools/$f/*/*.c))
 TOOL_TARGET_SOURCES := $(filter %.target.c,$(tool_files))
 TOOL_SOURCES := $(filter-out %.target.c,$(tool_files))
@@ -76,7 +76,7 @@ tool-packages:
 		echo 'The unspool command needs, on Debian: $(TOOL_PACKAGES)' >&2; exit 1; }
 
 # A folder has a tidy-tools-FOLDER of its own. Per-architecture files are checked for one.
-$(eval $(call tidy,tools-main,tools/main.c,$$(TOOL_CFLAGS)))
+$(eval $(call tidy,tools-main,tools/main.c tools/tailor.c,$$(TOOL_CFLAGS)))
 $(foreach f,$(tool_folders),$(eval $(call tidy,tools-$f,$(filter tools/$f/%,$(tool_files)), \
 	$$(TOOL_CFLAGS) $$(if $$(filter %.target.c,$$*),$$(call tool_target_flags,x86_64)))))
 

@@ -38,8 +38,9 @@ if(NOT _unspool_arch)
 endif()
 set(UNSPOOL_FOUND_ARCH "${_unspool_arch}" CACHE INTERNAL "")
 
-# Makes the static library NAME, with the flags of the target USER if there is one.
-function(_unspool_add_library NAME USER)
+# Makes the static library NAME. Given the target USER, NAME only writes to the file RECORD the
+# command that compiles the library with that target's flags.
+function(_unspool_add_library NAME USER RECORD)
 	add_subdirectory("${UNSPOOL_SOURCE_DIR}/port/cmake/library"
 		"${CMAKE_CURRENT_BINARY_DIR}/${NAME}" EXCLUDE_FROM_ALL)
 endfunction()
@@ -49,7 +50,7 @@ target_include_directories(unspool_headers SYSTEM INTERFACE "${_unspool_dir}/cor
 	"${_unspool_dir}/arch/${_unspool_arch}/include" "${_unspool_dir}/port/include")
 
 # Only a linked image takes the code, and one that unspool_embed() has seen has its own copy.
-_unspool_add_library(unspool_library "")
+_unspool_add_library(unspool_library "" "")
 set(_unspool_is_image "$<IN_LIST:$<TARGET_PROPERTY:TYPE>,EXECUTABLE$<SEMICOLON>SHARED_LIBRARY>")
 set(_unspool_is_plain "$<NOT:$<BOOL:$<TARGET_PROPERTY:UNSPOOL_EMBEDDED>>>")
 add_library(unspool_interface INTERFACE)
@@ -127,27 +128,28 @@ function(unspool_embed target)
 		message(FATAL_ERROR "unspool_embed: unknown argument ${arg_UNPARSED_ARGUMENTS}")
 	endif()
 
-	_unspool_add_library(${target}_unspool ${target})
+	set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_unspool")
+	set(record "${folder}/command")
+	_unspool_add_library(${target}_unspool ${target} "${record}")
+	add_dependencies(${target} ${target}_unspool)
 	set_property(TARGET ${target} PROPERTY UNSPOOL_EMBEDDED TRUE)
-	set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES
-		unspool::unspool ${target}_unspool)
-
+	set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES unspool::unspool)
 	if(arg_CMSIS)
-		set(handlers "${UNSPOOL_SOURCE_DIR}/arch/cortex-m/cmsis/handlers.c")
-		target_sources(${target} PRIVATE "${handlers}")
-		# LTO does not see the symbols of file-scope assembly, and would keep the weak ones too.
-		set_source_files_properties("${handlers}" TARGET_DIRECTORY ${target}
-			PROPERTIES COMPILE_OPTIONS -fno-lto)
+		target_compile_definitions(${target}_unspool PRIVATE UNSPOOL_CMSIS)
 	endif()
 
 	_unspool_find_command(command ${target})
-	list(JOIN arg_PACK_FLAGS " " flags)
+	list(TRANSFORM arg_PACK_FLAGS PREPEND --pack=)
 	foreach(language C CXX)
 		get_property(launcher TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER)
-		set_property(TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER
-			"${UNSPOOL_SOURCE_DIR}/port/table/embed" "${command}" " ${flags}" - ${launcher})
+		set_property(TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER "${command}" link
+			"--sources=${UNSPOOL_SOURCE_DIR}" "--build=${folder}/link" ${arg_PACK_FLAGS}
+			-- "@${record}" -- ${launcher})
 	endforeach()
-	set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${command}")
+	file(GLOB_RECURSE sources "${UNSPOOL_SOURCE_DIR}/core/*.[chS]" "${UNSPOOL_SOURCE_DIR}/port/*.[chS]"
+		"${UNSPOOL_SOURCE_DIR}/arch/${UNSPOOL_FOUND_ARCH}/*.[chS]")
+	set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${command}" ${sources}
+		"$<TARGET_OBJECTS:${target}_unspool>")
 
 	cmake_language(EVAL CODE
 		"cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL _unspool_add_debug ${target})")

@@ -3,7 +3,7 @@
 #include "port.h"
 
 /* A damaged task list may be a cycle. */
-#define MAX_TASKS 65536
+#define MAX_PRINTED_TASKS 65536
 
 /* The report that had the console last may have been cut off in the middle of a line. */
 static volatile uint8_t line_open;
@@ -144,7 +144,7 @@ NOINLINE void unspool_report_tasks(struct report *report)
 	unspool_addr pc;
 	size_t n;
 
-	for (n = 0; unspool_port.task && n < MAX_TASKS; n++) {
+	for (n = 0; unspool_port.task && n < MAX_PRINTED_TASKS; n++) {
 		task.name = NULL;
 		unspool_regs_clear(&task.regs);
 		if (!unspool_port.task(report->space, n, &task))

@@ -143,7 +143,7 @@ static void check_dwarf(struct check *check, const struct unspool_module *module
 #endif
 }
 
-static bool has_tables(const struct unspool_module *module)
+static bool has_any_table(const struct unspool_module *module)
 {
 	/* lld leaves a terminator in an .eh_frame that is otherwise empty. */
 	return bytes_size(&module->eh_frame) > sizeof(uint32_t) ||
@@ -158,7 +158,7 @@ static bool check_image(struct check *check, const struct unspool_module *image)
 		flag_if(check, !bytes_size(&image->build_id),
 			"no build ID to match a record with its ELF file: link with --build-id");
 	}
-	if (has_tables(image) || image->frame_pointers)
+	if (has_any_table(image) || image->frame_pointers)
 		return true;
 	flag_if(check, !unspool_port.store.size,
 		"no unwind tables: compile with -fasynchronous-unwind-tables, and KEEP .eh_frame "

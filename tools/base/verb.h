@@ -23,6 +23,6 @@ struct verb {
 	enum status (*run)(const struct invocation *invocation, GError **error);
 };
 
-extern const struct verb pack_verb, check_verb, cfi_verb, decode_verb;
+extern const struct verb link_verb, pack_verb, check_verb, cfi_verb, decode_verb;
 
 #endif

@@ -42,10 +42,15 @@ static bool patch_image(const struct image *image, GBytes *table, const char *pa
 	return written;
 }
 
+static size_t room_for(size_t size)
+{
+	return (size + size / SLACK_DIVISOR + SLACK_BYTES + RESERVE_ALIGN - 1) &
+	       -(size_t)RESERVE_ALIGN;
+}
+
 static enum status ask_for_room(const struct image *image, size_t size, bool json, GError **error)
 {
-	size_t wanted = (size + size / SLACK_DIVISOR + SLACK_BYTES + RESERVE_ALIGN - 1) &
-			-(size_t)RESERVE_ALIGN;
+	size_t wanted = room_for(size);
 
 	if (json)
 		json_print(json_pack("{s:I}", "reserve", (json_int_t)wanted));
@@ -80,32 +85,56 @@ static bool check_usage(const char *path, GError **error)
 	return true;
 }
 
+struct pack_options pack_given_options(void)
+{
+	return (struct pack_options){ .no_names = flags.no_names,
+				      .fast = flags.fast,
+				      .as_is = flags.as_is,
+				      .force = flags.force,
+				      .embedded = flags.embed };
+}
+
+static bool check_reserved(const struct image *image, GError **error)
+{
+	if (!image->reserved.bytes)
+		return fail(error,
+			    "%s: no space is reserved between the symbols " RESERVED_START
+			    " and " RESERVED_END
+			    "; link with unspool.mk or CMake, and strip afterwards",
+			    image->path);
+	if (image->reserved.address % PACKED_WORD_SIZE)
+		return fail(error, "%s: " RESERVED_START " is not aligned to %u bytes", image->path,
+			    PACKED_WORD_SIZE);
+	return true;
+}
+
+bool pack_embed(const struct image *image, struct pack_report *report, size_t *room, GError **error)
+{
+	struct pack_options options = pack_given_options();
+	g_autoptr(GBytes) table = NULL;
+
+	options.embedded = true;
+	if (!check_reserved(image, error))
+		return false;
+	table = pack_image(image, &options, report, error);
+	if (!table)
+		return false;
+	if (g_bytes_get_size(table) <= image->reserved.size)
+		return patch_image(image, table, image->path, error);
+	*room = room_for(g_bytes_get_size(table));
+	return true;
+}
+
 static enum status pack(const struct invocation *invocation, const char *output, GError **error)
 {
-	const struct pack_options options = { .no_names = flags.no_names,
-					      .fast = flags.fast,
-					      .as_is = flags.as_is,
-					      .force = flags.force,
-					      .embedded = flags.embed };
+	const struct pack_options options = pack_given_options();
 	g_autoptr(Image) image = image_open(invocation->operands[0], error);
 	g_autoptr(GBytes) table = NULL;
 	struct pack_report report;
 	size_t size;
 
-	if (!image)
+	if (!image || (flags.embed && !check_reserved(image, error)))
 		return STATUS_ERROR;
-	if (flags.embed && !image->reserved.bytes) {
-		fail(error,
-		     "%s: no space is reserved between the symbols " RESERVED_START
-		     " and " RESERVED_END "; link with unspool.mk or CMake, and strip afterwards",
-		     image->path);
-		return STATUS_ERROR;
-	}
-	if (flags.embed && image->reserved.address % PACKED_WORD_SIZE) {
-		fail(error, "%s: " RESERVED_START " is not aligned to %u bytes", image->path,
-		     PACKED_WORD_SIZE);
-		return STATUS_ERROR;
-	}
 	table = pack_image(image, &options, &report, error);
 	if (!table)
 		return STATUS_ERROR;

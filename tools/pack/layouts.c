@@ -37,6 +37,7 @@ static uint32_t store_expression(struct layouts *layouts, int64_t number)
 	size_t size;
 	const uint8_t *code = expression_bytes(number, &size);
 
+	layouts->table->features.expressions = true;
 	append_uleb(string, size);
 	g_byte_array_append(string, code, size);
 	return store(layouts, string);
@@ -48,6 +49,7 @@ static void append_set(struct layouts *layouts, GByteArray *steps, enum place_ki
 	uint32_t word = GUINT32_TO_LE((uint32_t)value);
 
 	layouts->table->overflowed |= value != (int32_t)value;
+	layouts->table->features.rich_steps |= kind != PLACE_UNDEFINED && kind != PLACE_LOST;
 	append_byte(steps, STEP_SET + layouts->table->image->target->how[kind]);
 	append_byte(steps, column);
 	g_byte_array_append(steps, (const uint8_t *)&word, sizeof(word));
@@ -156,6 +158,9 @@ static struct packed_rule store_rule(struct layouts *layouts, const struct unwin
 		       cfa / word <= MAX_CFA_WORDS;
 	struct packed_rule packed = { .cfa_words = in_node ? cfa / word : 0 };
 
+	layouts->table->features.traps |= rule->trap;
+	layouts->table->features.calls_only |= rule->calls_only;
+	layouts->table->features.unproven |= !rule->proven;
 	append_byte(layout, rule->partial * LAYOUT_PARTIAL | rule->proven * LAYOUT_PROVEN |
 				    rule->trap * LAYOUT_TRAP |
 				    rule->calls_only * LAYOUT_CALLS_ONLY |

@@ -72,6 +72,7 @@ static void write_table(struct table *table, GArray *rows, const struct pack_opt
 	}
 	report->name_bytes = table->bytes->len - report->unwind_bytes - report->map_bytes;
 	report->functions = table->image->functions->len;
+	report->features = table->features;
 	report->rows = rows->len;
 	report->rules = g_hash_table_size(rules);
 

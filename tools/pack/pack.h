@@ -13,7 +13,14 @@ struct pack_options {
 	bool embedded; /* it goes into the image's reserved space */
 };
 
+/* What the library must be able to read. */
+struct pack_features {
+	bool expressions, traps, calls_only, unproven;
+	bool rich_steps; /* a STEP_SET that is neither undefined nor lost */
+};
+
 struct pack_report {
+	struct pack_features features;
 	size_t unwind_bytes, name_bytes, map_bytes; /* the first counts the header too */
 	unsigned functions, rows, rules;
 	unsigned filled, corrected; /* runs of instructions that had no CFI, or false CFI */
@@ -29,5 +36,12 @@ GBytes *pack_rows(const struct image *image, GArray *rows, const struct pack_opt
 /* Loads the image's CFI, repairs it, and packs that. */
 GBytes *pack_image(const struct image *image, const struct pack_options *options,
 		   struct pack_report *report, GError **error);
+
+/* command.c: these obey the options of "unspool pack" that have been parsed. */
+struct pack_options pack_given_options(void);
+
+/* Patches the table into the image's file or, if it does not fit, raises @room to enough. */
+bool pack_embed(const struct image *image, struct pack_report *report, size_t *room,
+		GError **error);
 
 #endif

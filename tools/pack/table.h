@@ -18,6 +18,7 @@ struct table {
 	GArray *ranges;	    /* struct placed_range */
 	uint32_t positions; /* one past the last */
 	bool overflowed;    /* some number does not fit the format */
+	struct pack_features features;
 };
 
 /* table.c */

@@ -8,7 +8,7 @@
 #define TT_SECURE (1U << 22)
 
 /* Returns the limit of the stack that holds the frame. */
-static uint32_t find_stack(struct unspool_exception *exception, uint32_t limit)
+static uint32_t find_frame(struct unspool_exception *exception, uint32_t limit)
 {
 #if IS_SECURE_BUILD
 	/* By default non-secure code escalates to the secure HardFault. See it from its own side.
@@ -63,7 +63,7 @@ static bool is_frame_refused(const struct unspool_exception *exception, uint32_t
 
 void unspool_fault(struct unspool_exception *exception, uint32_t main_limit)
 {
-	uint32_t limit = find_stack(exception, main_limit);
+	uint32_t limit = find_frame(exception, main_limit);
 	uint32_t frame = exception->exc_return & EXC_RETURN_SPSEL ? exception->psp : exception->msp;
 	struct unspool_cause cause;
 	struct unspool_regs regs;

@@ -2,9 +2,14 @@
 /* A handler that was built but lost to another of its name shows only in the live vector table. */
 #include "native.h"
 
+#ifdef UNSPOOL_TAILORED
+#define HAS_OWN_HANDLER (!UNSPOOL_CALLS_unspool_fault_entry && UNSPOOL_CALLS_unspool_read_cause)
+#else
 /* Weak, so that checking for them does not link them in. */
 #pragma weak unspool_fault_entry
 #pragma weak unspool_read_cause
+#define HAS_OWN_HANDLER (!unspool_fault_entry && unspool_read_cause)
+#endif
 
 /* UNSPOOL_FAULT_HANDLER(): "ldr r0, [pc, #0]; bx r0", then the address. */
 #define HANDLER_CODE 0x47004800U
@@ -36,7 +41,7 @@ bool unspool_check_machine(const struct unspool_writer *writer)
 
 	/* Unprivileged code cannot find the table, and a handler of the user's own is up to them.
 	 */
-	if (!is_privileged() || (!unspool_fault_entry && unspool_read_cause))
+	if (!is_privileged() || HAS_OWN_HANDLER)
 		return true;
 
 	fault.detail = fault.address = fault.extra = 0;

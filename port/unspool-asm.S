@@ -1,0 +1,6 @@
+/* SPDX-License-Identifier: MIT */
+/* All of the library's assembly. port/unspool.c is the rest. */
+#include <unspool/sources.h>
+
+#include UNSPOOL_ARCH_ASM
+#include "panic/defaults.S"

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Links an image with a library that is compiled for it alone. All but verb.c and stack.c need
+ * only the C library, so that a kernel with no packed table can build them as tools/tailor.c.
+ */
+#ifndef TOOLS_LINK_LINK_H
+#define TOOLS_LINK_LINK_H
+
+#include "facts.h"
+
+struct link_job {
+	const char *sources; /* the folder that holds core/, arch/ and port/ */
+	const char *build;
+	struct words tables;
+	struct words compile, link; /* the two commands */
+
+	/* Returns whether @command succeeded, and adds what it printed to @log. */
+	bool (*run)(const char *const *command, struct words *log);
+	bool (*make_folder)(const char *path); /* and its parents */
+
+	/*
+	 * Raises the facts that take more than the C library to find, and embeds the packed table
+	 * or else raises @room to what that needs. Its @notes are printed if this link is the last.
+	 * It may be NULL.
+	 */
+	bool (*examine)(struct link_job *job, size_t *room, struct words *notes);
+
+	/* Set by link_run(). The caller may give @facts a start. */
+	struct facts facts;
+	const char *output;
+	const char *folder; /* of this image's own files */
+	uint64_t compiler;  /* a hash that changes with its version */
+};
+
+/* link.c */
+
+/* Takes "COMPILE... -- LINK...". A word of COMPILE that is @FILE stands for that file's lines. */
+bool link_parse(struct link_job *job, const char *const *operands);
+
+/* If it fails it says why, and leaves no image. */
+bool link_run(struct link_job *job);
+
+/* command.c */
+
+/* The link command's output file. */
+const char *command_output(const struct words *link);
+
+/* The link command, with @inputs in their place. With a @probe, it writes that file, unstripped. */
+struct words command_with(const struct words *link, const struct words *inputs, const char *probe);
+
+/* compile.c */
+
+/* Compiles port/link/describe.c, and takes its items. */
+bool compile_description(struct link_job *job);
+
+/* Adds to @objects that of @source, with the extra @flags, from the cache if it is there. */
+bool compile_cached(const struct link_job *job, const char *source, const char *const *flags,
+		    struct words *objects);
+
+/* The header of facts, in the job's folder. */
+#define TAILORED_HEADER "unspool-tailored.h"
+
+uint64_t hash_text(uint64_t hash, const char *text);
+
+#endif

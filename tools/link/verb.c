@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: MIT
+/* unspool link: the loop of link.c, with a packed table. */
+#include "../base/verb.h"
+#include "../pack/pack.h"
+#include "link.h"
+
+static struct {
+	char *sources, *build, *tables;
+	char **pack;
+} flags;
+
+static bool run(const char *const *command, struct words *log)
+{
+	g_autofree char *output = NULL, *errors = NULL;
+	g_autoptr(GError) error = NULL;
+	int status;
+
+	if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
+			  &errors, &status, &error)) {
+		words_add(log, printed("unspool: %s\n", error->message));
+		return false;
+	}
+	words_add(log, printed("%s%s", errors, output));
+	return !status;
+}
+
+static bool make_folder(const char *path)
+{
+	return !g_mkdir_with_parents(path, 0777);
+}
+
+static bool embed_table(struct facts *facts, const struct image *image, size_t *room,
+			GError **error)
+{
+	struct pack_report report;
+
+	if (!pack_embed(image, &report, room, error))
+		return false;
+	facts_raise(facts, "PACKED_RANGES", image->code->len);
+	facts_raise(facts, "PACKED_EXPRESSIONS", report.features.expressions);
+	facts_raise(facts, "PACKED_RICH_STEPS", report.features.rich_steps);
+	facts_raise(facts, "PACKED_TRAPS", report.features.traps);
+	facts_raise(facts, "PACKED_CALLS_ONLY", report.features.calls_only);
+	facts_raise(facts, "PACKED_UNPROVEN", report.features.unproven);
+	return true;
+}
+
+static bool examine(struct link_job *job, size_t *room, struct words *notes)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Image) image = image_open(job->output, &error);
+
+	(void)notes;
+	if (!words_have(&job->tables, "packed"))
+		return true;
+	if (image && embed_table(&job->facts, image, room, &error))
+		return true;
+	complain("%s", error->message);
+	return false;
+}
+
+/* What the options already say of the table spares a compile of the library. */
+static bool take_pack_options(struct facts *facts, GError **error)
+{
+	g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
+	struct words words = { 0 };
+	struct pack_options options;
+	char **arguments;
+	int count;
+
+	words_add(&words, "pack");
+	words_add_all(&words, (const char *const *)flags.pack);
+	arguments = (char **)words.at;
+	count = (int)words.count;
+	g_option_context_add_main_entries(parser, pack_verb.options, NULL);
+	if (!g_option_context_parse(parser, &count, &arguments, error))
+		return false;
+	if (count > 1)
+		return fail(error, "\"%s\" is no option of pack", arguments[1]);
+	options = pack_given_options();
+	facts_raise(facts, "PACKED_NAMES", !options.no_names);
+	facts_raise(facts, "PACKED_MAP", options.fast);
+	facts_raise(facts, "PACKED_UNPROVEN", options.as_is);
+	return true;
+}
+
+static enum status run_link(const struct invocation *invocation, GError **error)
+{
+	struct link_job job = {
+		.sources = flags.sources ? flags.sources : "unspool",
+		.build = flags.build ? flags.build : "unspool-build/link",
+		.tables = words_split(flags.tables ? flags.tables : "packed", ","),
+		.run = run,
+		.make_folder = make_folder,
+		.examine = examine,
+	};
+	bool linked =
+		(!words_have(&job.tables, "packed") || take_pack_options(&job.facts, error)) &&
+		link_parse(&job, (const char *const *)invocation->operands) && link_run(&job);
+
+	release_all();
+	return linked ? STATUS_OK : STATUS_ERROR;
+}
+
+const struct verb link_verb = {
+	.name = "link",
+	.operands = "-- COMPILE... -- LINK...",
+	.summary = "Link an image with as much of the library as it uses, and a packed table",
+	.details =
+		"COMPILE is the command that compiles the library, less its files, and LINK the\n"
+		"one that links the program. unspool.mk and unspool_embed() run this verb.\n",
+	.options =
+		(const GOptionEntry[]){
+			{ "sources", 0, 0, G_OPTION_ARG_FILENAME, &flags.sources,
+			  "Where the library's sources are (unspool)", "DIR" },
+			{ "build", 0, 0, G_OPTION_ARG_FILENAME, &flags.build,
+			  "Where to keep its objects (unspool-build/link)", "DIR" },
+			{ "tables", 0, 0, G_OPTION_ARG_STRING, &flags.tables,
+			  "The image's kinds of table (packed)", "KIND,..." },
+			{ "pack", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.pack,
+			  "Pack with this option, as in --pack=--no-names", "OPTION" },
+			G_OPTION_ENTRY_NULL,
+		},
+	.min_operands = 3,
+	.max_operands = G_MAXUINT,
+	.run = run_link,
+};
