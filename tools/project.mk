@@ -11,8 +11,7 @@ TOOL := build/host/unspool
 TOOL_TEST := build/tools/sanitized/unspool
 TOOL_TEST_ARCHIVE := build/tools/sanitized/libtool.a
 TOOL_PACKAGES := gcc pkgconf libdw-dev libelf-dev libglib2.0-dev libjansson-dev libiberty-dev \
-	libcapstone-dev libzydis-dev libzstd-dev
-TEST_PACKAGES += $(TOOL_PACKAGES)
+	libzstd-dev
 
 # CC and CFLAGS may be those of a cross build, so the command has its own.
 HOSTCC ?= cc
@@ -23,29 +22,35 @@ tool_files := $(wildcard $(foreach f,$(tool_folders),tools/$f/*.c tools/$f/*/*.c
 TOOL_TARGET_SOURCES := $(filter %.target.c,$(tool_files))
 TOOL_SOURCES := $(filter-out %.target.c,$(tool_files))
 
-tool.x86_64 := x86_64
-tool.aarch64 := aarch64
-tool.riscv64 := riscv -DUNSPOOL_RISCV_XLEN=64
-tool.riscv32 := riscv -DUNSPOOL_RISCV_XLEN=32
-tool.cortex_m := cortex-m
-TOOL_TARGETS := x86_64 aarch64 riscv64 riscv32 cortex_m
+# Each arch/NAME/host.mk adds its targets to TOOL_ALL_TARGETS, and sets for each of them:
+#
+#	tool.TARGET		the folder, then any flags
+#	tool.TARGET.libs	libraries that it alone needs, and in .packages their Debian names
+#
+# "make tools TOOL_TARGETS=cortex_m" builds a command for that one, without the others' libraries.
+include $(sort $(wildcard arch/*/host.mk))
+TOOL_TARGETS ?= $(TOOL_ALL_TARGETS)
+TOOL_PACKAGES += $(foreach t,$(TOOL_TARGETS),$(tool.$t.packages))
+TEST_PACKAGES += $(TOOL_PACKAGES)
+tool_folder = arch/$(firstword $(tool.$1))
 
 # $(call tool_target_flags,TARGET)
 tool_target_flags = -DUNSPOOL_FOREIGN -DTARGET=$1 $(wordlist 2,9,$(tool.$1)) \
-	'-DTARGET_CORE="arch/$(firstword $(tool.$1))/core.c"' -I. \
+	'-DTARGET_CORE="$(call tool_folder,$1)/core.c"' -I. \
 	$(call includes,$(firstword $(tool.$1)))
 
 # pkg-config is asked once, and only by a build that needs the answer.
-tool_modules := libdw libelf glib-2.0 jansson capstone libzstd
+tool_modules := libdw libelf glib-2.0 jansson libzstd
 tool_includes = $(eval tool_includes := $(patsubst -I%,-isystem %, \
 	$(shell pkg-config --cflags $(tool_modules))))$(tool_includes)
 TOOL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Itools $(tool_includes) \
 	'-DTARGETS(X)=$(foreach t,$(TOOL_TARGETS),X($t))'
-TOOL_LIBS = $(shell pkg-config --libs $(tool_modules)) -liberty -lZydis
+TOOL_LIBS = $(shell pkg-config --libs $(tool_modules)) -liberty \
+	$(sort $(foreach t,$(TOOL_TARGETS),$(tool.$t.libs)))
 
 # $(eval $(call tool_build,DIRECTORY,COMPILER COMMAND)) makes DIRECTORY/libtool.a and main.o.
 define tool_build
-$1/libtool.a: $(TOOL_SOURCES:tools/%.c=$1/%.o) \
+$1/libtool.a: $(TOOL_SOURCES:tools/%.c=$1/%.o) $(TOOL_TARGETS:%=$1/host.%.o) \
 		$(foreach t,$(TOOL_TARGETS),$(TOOL_TARGET_SOURCES:tools/%.target.c=$1/%.$t.o))
 	$(Q)rm -f $$@ && $(AR) qcs $$@ $$^
 $1/%.o: tools/%.c | tool-packages
@@ -53,6 +58,9 @@ $1/%.o: tools/%.c | tool-packages
 	$(Q)$2 $$(TOOL_CFLAGS) $(WARNINGS) -MMD -MP -c $$< -o $$@
 $(foreach t,$(TOOL_TARGETS),
 $1/%.$t.o: tools/%.target.c | tool-packages
+	@mkdir -p $$(@D)
+	$(Q)$2 $$(TOOL_CFLAGS) $(call tool_target_flags,$t) $(WARNINGS) -MMD -MP -c $$< -o $$@
+$1/host.$t.o: $(call tool_folder,$t)/host.c | tool-packages
 	@mkdir -p $$(@D)
 	$(Q)$2 $$(TOOL_CFLAGS) $(call tool_target_flags,$t) $(WARNINGS) -MMD -MP -c $$< -o $$@
 )
@@ -79,5 +87,7 @@ tool-packages:
 $(eval $(call tidy,tools-main,tools/main.c tools/tailor.c,$$(TOOL_CFLAGS)))
 $(foreach f,$(tool_folders),$(eval $(call tidy,tools-$f,$(filter tools/$f/%,$(tool_files)), \
 	$$(TOOL_CFLAGS) $$(if $$(filter %.target.c,$$*),$$(call tool_target_flags,x86_64)))))
+$(foreach t,$(TOOL_TARGETS),$(eval $(call tidy,tools-host-$t,$(call tool_folder,$t)/host.c, \
+	$$(TOOL_CFLAGS) $$(call tool_target_flags,$t))))
 
 endif

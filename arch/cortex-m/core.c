@@ -4,7 +4,7 @@
 
 #include "registers.c"
 #include "frames.c"
-#include "call.c"
+#include "../arm/call-thumb.c"
 #include "adapter.c"
 #include "model.c"
 #include "thumb.c"

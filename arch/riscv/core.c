@@ -5,7 +5,7 @@
 #include "registers.c"
 #include "frames.c"
 #include "call.c"
-#include "decode.c"
+#include "path-decode.c"
 #include "path.c"
 #include "code.c"
 #include "cause.c"

@@ -1,225 +1,188 @@
 // SPDX-License-Identifier: MIT
-/* RISC-V unprivileged ISA: "RV32/64G Instruction Set Listings" and "RVC Instruction Set Listings".
- */
-#include "../../core/base/arith.h"
-#include "code.h"
-
-#define RV64 (UNSPOOL_RISCV_XLEN == 64)
+/* RV32 and RV64: the base opcode map of the unprivileged specification. */
+#include "decode.h"
 
 /* Bits 6:2. */
-enum {
-	RV_OP_LOAD = 0x00,
-	RV_OP_LOAD_FP = 0x01,
+enum rv_opcode {
+	RV_LOAD = 0x00,
+	RV_LOAD_FP = 0x01,
+	RV_MISC_MEM = 0x03,
 	RV_OP_IMM = 0x04,
-	RV_OP_AUIPC = 0x05,
+	RV_AUIPC = 0x05,
 	RV_OP_IMM_32 = 0x06,
-	RV_OP_STORE = 0x08,
-	RV_OP_STORE_FP = 0x09,
-	RV_OP_REG = 0x0c,
-	RV_OP_LUI = 0x0d,
-	RV_OP_MADD = 0x10,
-	RV_OP_MSUB,
-	RV_OP_NMSUB,
-	RV_OP_NMADD,
-	RV_OP_FP,
-	RV_OP_VECTOR,
-	RV_OP_BRANCH = 0x18,
-	RV_OP_JALR = 0x19,
-	RV_OP_JAL = 0x1b,
-	RV_OP_SYSTEM = 0x1c,
+	RV_STORE = 0x08,
+	RV_STORE_FP = 0x09,
+	RV_AMO = 0x0b,
+	RV_OP = 0x0c,
+	RV_LUI = 0x0d,
+	RV_OP_32 = 0x0e,
+	RV_MADD = 0x10, /* and the next three */
+	RV_OP_FP = 0x14,
+	RV_OP_V = 0x15,
+	RV_BRANCH = 0x18,
+	RV_JALR = 0x19,
+	RV_JAL = 0x1b,
+	RV_SYSTEM = 0x1c,
+	RV_OP_VE = 0x1d,
 };
 
-#define FUNCT3_WORD (RV64 ? 3 : 2)
-#define FUNCT3_SLL  1
-#define FUNCT7_SUB  0x20
-#define INSN_WFI    0x10500073
-#define INSN_UNIMP  0xc0001073
+/* The others are for vendors, and for instructions of more than 32 bits. */
+#define RV_KNOWN_OPCODES 0x3b3f7b7b
+#define RV_WRITING_RD                                                                    \
+	(1 << RV_OP_IMM | 1 << RV_OP_IMM_32 | 1 << RV_AMO | 1 << RV_OP | 1 << RV_OP_32 | \
+	 1 << RV_SYSTEM)
 
-/* Of OP-FP's funct5 values, the comparisons, FCVT.W and FMV.X write an integer register. */
-#define FUNCT5_TO_INTEGER (1U << 0x14 | 1U << 0x18 | 1U << 0x1c)
+#define RS1(word)    reg_at(word, 15)
+#define RS2(word)    reg_at(word, 20)
+#define FUNCT3(word) bits(word, 14, 12)
 
-/* The quadrant, then funct3, in octal. */
-enum {
-	RVC_ADDI4SPN = 000,
-	RVC_LW = 002,
-	RVC_LD = 003,
-	RVC_ADDI = 010,
-	RVC_ADDIW = 011, /* C.JAL on RV32 */
-	RVC_LI = 012,
-	RVC_LUI = 013, /* and C.ADDI16SP */
-	RVC_ARITHMETIC = 014,
-	RVC_J = 015,
-	RVC_BEQZ = 016,
-	RVC_BNEZ = 017,
-	RVC_SLLI = 020,
-	RVC_LWSP = 022,
-	RVC_LDSP = 023,
-	RVC_MV = 024, /* and C.ADD, C.JR, C.JALR, C.EBREAK */
-	RVC_FSDSP = 025,
-	RVC_SWSP = 026,
-	RVC_SDSP = 027,
-};
+/* These return false for an instruction whose result is not followed. */
 
-/* Bits @high to @low of @bits, moved to bit @to. */
-#define FIELD(bits, high, low, to) (((bits) >> (low) & ((2U << ((high) - (low))) - 1)) << (to))
-
-/* Immediates are scattered: a layout gives the place of each bit from @high down, to a 0. */
-static unspool_addr gather(uint32_t bits, unsigned high, const char *layout)
+static bool rv_with_immediate(uint32_t word, struct insn *insn)
 {
-	unspool_addr value = 0;
+	enum {
+		ADDI,
+		SLLI,
+		SRLI = 5,
+		ANDI = 7
+	};
+	unsigned rd = RD(word), rs1 = RS1(word), funct3 = FUNCT3(word);
+	insn_imm imm = signed_bits(word, 31, 20);
+	bool plain_shift = (insn_addr)imm < WORD_BITS;
 
-	for (; *layout; layout++, high--)
-		if (*layout != '.')
-			value |= (unspool_addr)(bits >> high & 1)
-				 << (*layout <= '9' ? *layout - '0' : *layout - 'a' + 10);
-	return value;
+	INSN_NOTE(insn, pads, funct3 == ADDI && rd == REG_ZERO);
+	if (funct3 == ADDI || (INSN_COMPLETE && funct3 == ANDI))
+		emit(insn, rd, rs1, imm, funct3 == ADDI ? OP_SET : OP_AND);
+	else if (funct3 == SLLI && plain_shift)
+		emit_shift_left(insn, rd, rs1, (unsigned)imm);
+	else if (INSN_COMPLETE && funct3 == SRLI && plain_shift)
+		emit_shift_right(insn, rd, rs1, (unsigned)imm);
+	return insn->op_count;
 }
 
-static void set_insn(struct rv_insn *insn, enum rv_kind kind, unsigned rd, unsigned rs1,
-		     unspool_addr imm)
+static bool rv_with_register(uint32_t word, struct insn *insn)
 {
-	insn->kind = (uint8_t)kind;
-	insn->rd = (uint8_t)rd;
-	insn->rs1 = (uint8_t)rs1;
-	insn->imm = imm;
+	if (matches(word, 0xbe007000, 0)) /* add, sub */
+		emit_sum(insn, bit(word, 30), RD(word), RS1(word), RS2(word), 0);
+	else if (matches(word, 0xfe001000, 0x20000000)) /* sh1add to sh3add */
+		emit_sum(insn, false, RD(word), RS2(word), RS1(word), FUNCT3(word) / 2);
+	return insn->op_count;
 }
 
-static void decode_full(uint32_t bits, unspool_addr pc, struct rv_insn *insn)
+static void rv_branch(uint32_t word, struct insn *insn)
 {
-	unsigned rd = FIELD(bits, 11, 7, 0), rs1 = FIELD(bits, 19, 15, 0);
-	unsigned funct3 = FIELD(bits, 14, 12, 0), funct7 = FIELD(bits, 31, 25, 0);
-	unspool_addr imm = sign_extend(bits >> 20, 12), upper = sign_extend(bits & ~0xfffU, 32);
+	static const uint8_t conditions[8] = { IF_EQUAL, IF_NOT_EQUAL, [6] = IF_BELOW,
+					       IF_NOT_BELOW };
 
-	set_insn(insn, RV_OTHER, rd, 0, 0);
-	switch (FIELD(bits, 6, 2, 0)) {
-	case RV_OP_LOAD:
-		if (funct3 == FUNCT3_WORD)
-			set_insn(insn, RV_LOAD, rd, rs1, imm);
-		break;
-	case RV_OP_STORE:
-		set_insn(insn, funct3 == FUNCT3_WORD ? RV_STORE : RV_OTHER, 0, rs1,
-			 (imm & ~(unspool_addr)0x1f) | rd);
-		insn->rs2 = (uint8_t)FIELD(bits, 24, 20, 0);
-		break;
-	case RV_OP_IMM:
-	case RV_OP_IMM_32: /* the same for frame sizes, which is all that it is needed for */
-		if (!funct3)
-			set_insn(insn, RV_ADD, rd, rs1, imm);
-		else if (funct3 == FUNCT3_SLL && imm < 32)
-			set_insn(insn, RV_SHIFT, rd, rs1, imm);
-		break;
-	case RV_OP_REG:
-		if (!funct3 && (!funct7 || funct7 == FUNCT7_SUB))
-			set_insn(insn, funct7 ? RV_SUB : RV_ADD, rd, rs1, 0);
-		insn->rs2 = (uint8_t)FIELD(bits, 24, 20, 0);
-		break;
-	case RV_OP_AUIPC:
-		set_insn(insn, RV_ADD, rd, 0, pc + upper);
-		break;
-	case RV_OP_LUI:
-		set_insn(insn, RV_ADD, rd, 0, upper);
-		break;
-	case RV_OP_BRANCH:
-		imm = gather(bits, 31, "ca98765.............4321b");
-		set_insn(insn, RV_BRANCH, 0, 0, pc + sign_extend(imm, 13));
-		break;
-	case RV_OP_JAL:
-		imm = gather(bits, 31, "ka987654321bjihgfedc");
-		set_insn(insn, RV_JUMP, rd, 0, pc + sign_extend(imm, 21));
-		break;
-	case RV_OP_JALR:
-		set_insn(insn, RV_JUMP, rd, rs1, imm);
-		break;
-	case RV_OP_SYSTEM:
-		if ((!funct3 && bits != INSN_WFI) || bits == INSN_UNIMP)
-			insn->kind = RV_UNKNOWN;
-		break;
-	case RV_OP_FP:
-		if (!(FUNCT5_TO_INTEGER >> (funct7 >> 2) & 1))
-			insn->rd = 0;
-		break;
-	case RV_OP_LOAD_FP:
-	case RV_OP_STORE_FP:
-	case RV_OP_MADD:
-	case RV_OP_MSUB:
-	case RV_OP_NMSUB:
-	case RV_OP_NMADD:
-	case RV_OP_VECTOR:
-		insn->rd = 0;
-		break;
+	emit_compare(insn, RS1(word), RS2(word), 0);
+	go_by(insn, FLOW_BRANCH, rv_immediate(word, 31, "-ca98765.............4321b"));
+	INSN_NOTE(insn, condition, conditions[FUNCT3(word)]);
+}
+
+static void rv_note_csr(uint32_t word, struct insn *insn)
+{
+	enum {
+		CSRRW = 1,
+		SSTATUS = 0x100, /* those of machine mode are 0x200 higher */
+		SSCRATCH = 0x140,
+		SEPC,
+		SCAUSE
+	};
+	unsigned number = word >> 20, name = number & ~0x200U;
+	bool writes = FUNCT3(word) % 4 == CSRRW || RS1(word) != REG_ZERO;
+
+	note_system(insn,
+		    name == SEPC       ? SYSTEM_PC
+		    : name == SSTATUS  ? SYSTEM_STATUS
+		    : name == SCAUSE   ? SYSTEM_CAUSE
+		    : name == SSCRATCH ? SYSTEM_SCRATCH
+				       : SYSTEM_NONE,
+		    number, RD(word),
+		    !writes					     ? REG_ZERO
+		    : FUNCT3(word) == CSRRW && RS1(word) != REG_ZERO ? RS1(word)
+								     : REG_OTHER);
+}
+
+static void rv_system(uint32_t word, struct insn *insn)
+{
+	static const uint32_t unimp = 0xc0001073;
+
+	if (matches(word, 0xffefffff, 0x00000073)) /* ecall, ebreak */
+		call_environment(insn);
+	else if (matches(word, 0x84ffffff, 0x00200073)) /* sret, mret, mnret, dret */
+		insn->flow = FLOW_TRAP_RETURN;
+	else if (word == unimp)
+		insn->flow = FLOW_STOP;
+	else if (INSN_COMPLETE && FUNCT3(word) % 4)
+		rv_note_csr(word, insn);
+}
+
+/* Comparisons, conversions and moves to integers, vsetvl, and the vector unit's scalar results. */
+static bool rv_gives_integer(uint32_t word, unsigned opcode)
+{
+	enum {
+		COMPARE = 0x14,
+		CONVERT = 0x18,
+		MOVE = 0x1c,
+		OPCFG = 7
+	};
+
+	if (opcode == RV_OP_FP)
+		return bit(1 << COMPARE | 1 << CONVERT | 1 << MOVE, word >> 27);
+	return opcode == RV_OP_V &&
+	       (FUNCT3(word) == OPCFG || matches(word, 0xfc007000, 0x40002000));
+}
+
+static void rv_full_size(uint32_t word, struct insn *insn)
+{
+	unsigned opcode = bits(word, 6, 2), rd = RD(word), rs1 = RS1(word), funct3 = FUNCT3(word);
+	insn_imm imm = signed_bits(word, 31, 20), upper = scaled(signed_bits(word, 31, 12), 12);
+	insn_imm store_offset = (imm & ~0x1f) | (insn_imm)bits(word, 11, 7);
+	int size = 1 << funct3 % 4;
+
+	if (!bit(RV_KNOWN_OPCODES, opcode) ||
+	    (!RV64 && size == 8 && (opcode == RV_LOAD || opcode == RV_STORE))) {
+		insn->flow = FLOW_UNKNOWN;
+	} else if (opcode == RV_LOAD) {
+		emit_access(insn, true, rd, rs1, imm, funct3 >= 4 ? size : -size);
+	} else if (opcode == RV_STORE) {
+		emit_access(insn, false, RS2(word), rs1, store_offset, size);
+	} else if (INSN_COMPLETE && opcode == RV_STORE_FP && funct3 >= 1 && funct3 <= 4) {
+		emit_access(insn, false, REG_OTHER, rs1, store_offset, 1 << funct3);
+	} else if (RV64 && opcode == RV_OP_IMM_32 && !funct3) {
+		add_word(insn, rd, rs1, imm);
+	} else if (opcode == RV_LUI || opcode == RV_AUIPC) {
+		emit_constant(insn, rd, (opcode == RV_LUI ? 0 : insn->address) + (insn_addr)upper);
+	} else if (opcode == RV_BRANCH) {
+		rv_branch(word, insn);
+	} else if (opcode == RV_JAL) {
+		go_by(insn, FLOW_JUMP, rv_immediate(word, 31, "-ka987654321bjihgfedc"));
+		link_in(insn, rd);
+	} else if (opcode == RV_JALR) {
+		insn->via = (uint8_t)rs1;
+		insn->target = (insn_addr)imm;
+		link_in(insn, rd);
+	} else if (!(opcode == RV_OP_IMM && rv_with_immediate(word, insn)) &&
+		   !(opcode == RV_OP && rv_with_register(word, insn))) {
+		if (bit(RV_WRITING_RD, opcode) || rv_gives_integer(word, opcode))
+			clobber(insn, rd);
+		if (opcode == RV_SYSTEM)
+			rv_system(word, insn);
+		/* An amocas of twice the register size writes a pair. */
+		if (INSN_COMPLETE && opcode == RV_AMO && 1 << funct3 > UNSPOOL_ADDR_SIZE)
+			clobber(insn, rd + 1);
 	}
 }
 
-static void decode_compressed_move(uint32_t bits, unsigned rd, struct rv_insn *insn)
+INTERNAL void arch_decode(const uint8_t *bytes, size_t size, struct insn *insn)
 {
-	bool adds = FIELD(bits, 12, 12, 0);
+	uint8_t length = bits(bytes[0], 1, 0) == 3 ? 4 : 2;
 
-	insn->rs2 = (uint8_t)FIELD(bits, 6, 2, 0);
-	if (insn->rs2)
-		set_insn(insn, RV_ADD, rd, adds ? rd : 0, 0);
-	else if (rd)
-		set_insn(insn, RV_JUMP, adds ? UNSPOOL_REG_RA : 0, rd, 0);
-	else
-		insn->kind = RV_UNKNOWN;
-}
-
-static void decode_compressed(uint32_t bits, unspool_addr pc, struct rv_insn *insn)
-{
-	unsigned op = FIELD(bits, 1, 0, 3) | FIELD(bits, 15, 13, 0), rd = FIELD(bits, 11, 7, 0);
-	unsigned short_rd = UNSPOOL_REG_S0 + FIELD(bits, 4, 2, 0);
-	unspool_addr imm = sign_extend(gather(bits, 12, "5.....43210"), 6);
-
-	set_insn(insn, RV_OTHER, 0, 0, 0);
-	if (op == RVC_J || (op == RVC_ADDIW && !RV64)) {
-		imm = sign_extend(gather(bits, 12, "b498a673215"), 12);
-		set_insn(insn, RV_JUMP, op == RVC_J ? 0 : UNSPOOL_REG_RA, 0, pc + imm);
-	} else if (op == RVC_BEQZ || op == RVC_BNEZ) {
-		imm = sign_extend(gather(bits, 12, "843...76215"), 9);
-		set_insn(insn, RV_BRANCH, 0, 0, pc + imm);
-	} else if (op == RVC_ADDI || op == RVC_ADDIW || op == RVC_LI) {
-		set_insn(insn, RV_ADD, rd, op == RVC_LI ? 0 : rd, imm);
-	} else if (op == RVC_LUI && rd == COLUMN_SP) {
-		set_insn(insn, RV_ADD, rd, rd, sign_extend(gather(bits, 12, "9.....46875"), 10));
-	} else if (op == RVC_LUI) {
-		set_insn(insn, RV_ADD, rd, 0, imm << 12);
-	} else if (op == RVC_MV) {
-		decode_compressed_move(bits, rd, insn);
-	} else if (op == (RV64 ? RVC_LDSP : RVC_LWSP)) {
-		imm = gather(bits, 12, RV64 ? "5.....43876" : "5.....43276");
-		set_insn(insn, RV_LOAD, rd, COLUMN_SP, imm);
-	} else if (op == (RV64 ? RVC_SDSP : RVC_SWSP)) {
-		set_insn(insn, RV_STORE, 0, COLUMN_SP,
-			 gather(bits, 12, RV64 ? "543876" : "543276"));
-		insn->rs2 = (uint8_t)FIELD(bits, 6, 2, 0);
-	} else if (!bits || op == RVC_FSDSP) {
-		/* Zcmp's pushes and pops have the encodings of C.FSDSP. */
-		insn->kind = RV_UNKNOWN;
-	} else if (op == RVC_ADDI4SPN) {
-		set_insn(insn, RV_ADD, short_rd, COLUMN_SP, gather(bits, 12, "54987623"));
-	} else if (op == RVC_LW || (op == RVC_LD && RV64)) {
-		insn->rd = (uint8_t)short_rd;
-	} else if (op == RVC_ARITHMETIC) {
-		insn->rd = (uint8_t)(UNSPOOL_REG_S0 + FIELD(bits, 9, 7, 0));
-	} else if (op == RVC_SLLI && imm < 32) {
-		set_insn(insn, RV_SHIFT, rd, rd, imm);
-	} else if (op == RVC_SLLI || op == RVC_LWSP) {
-		insn->rd = (uint8_t)rd;
-	}
-}
-
-INTERNAL void rv_decode(const struct unspool_space *space, unspool_addr pc, struct rv_insn *insn)
-{
-	uint16_t low, high;
-
-	set_insn(insn, RV_UNKNOWN, 0, 0, 0);
-	insn->rs2 = 0;
-	insn->size = sizeof(low);
-	if (pc & 1 || !unspool_read(space, pc, &low, sizeof(low)))
+	if (size < length)
 		return;
-	if (FIELD(low, 1, 0, 0) != 3) {
-		decode_compressed(low, pc, insn);
-	} else if (unspool_read(space, pc + sizeof(low), &high, sizeof(high))) {
-		insn->size += sizeof(high);
-		decode_full((uint32_t)high << 16 | low, pc, insn);
-	}
+	insn->length = length;
+	if (length == 4)
+		rv_full_size(word_at(bytes), insn);
+	else
+		rv_compressed(halfword_at(bytes), insn);
 }

@@ -4,6 +4,6 @@
 
 #include "registers.c"
 #include "frames.c"
-#include "call.c"
+#include "../x86/call.c"
 #include "code.c"
 #include "cause.c"

@@ -2,7 +2,7 @@
 /* Runs random instructions in the emulator, and holds each decoder to what they did. */
 #include <inttypes.h>
 
-#include "analysis/isa/isa.h"
+#include "target/isa.h"
 #include "machine.h"
 #include "support/random.h"
 

@@ -2,7 +2,7 @@
 /* Stops an emulated function at every instruction, and unwinds it as the library would. */
 #include <dwarf.h>
 
-#include "analysis/isa/isa.h"
+#include "target/isa.h"
 #include "machine.h"
 
 #define STACK_TOP      0x07100000

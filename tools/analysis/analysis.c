@@ -257,7 +257,7 @@ char *instruction_text(const struct image *image, uint64_t address)
 	if (!bytes)
 		return g_strdup("?");
 	isa_decode(isa, bytes, size, address, false, &insn);
-	text = isa->text(image->target, bytes, &insn);
+	text = isa_text(image, bytes, &insn);
 	return text ? text
 		    : g_strdup_printf("(%0*" PRIx64 ")", 2 * MIN(insn.length, 8),
 				      little_endian(bytes, MIN(insn.length, 8)));

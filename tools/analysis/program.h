@@ -4,7 +4,7 @@
 #define TOOLS_ANALYSIS_PROGRAM_H
 
 #include "../rows/cfi.h"
-#include "isa/isa.h"
+#include "../target/isa.h"
 
 /* Why a function is believed to begin as a callee does, from the weakest reason up. */
 enum proof {

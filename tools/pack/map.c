@@ -6,11 +6,11 @@
 #include <elf.h>
 
 #include "../base/numbering.h"
+#include "../target/host.h"
 #include "table.h"
 
-#define MIN_SHIFT    4
-#define MAX_SHIFT    8
-#define LONGEST_CALL 8
+#define MIN_SHIFT 4
+#define MAX_SHIFT 8
 
 #define MIN_BUDGET     2048 /* for an image with little CFI to measure by, or none */
 #define MAX_HEADS      4096
@@ -20,62 +20,6 @@
 #define NO_CALLS 0
 #define MISS	 1 /* as the first head is HEAD_NONE */
 
-/* ff /2: its length from the ModR/M byte and the one after. */
-static unsigned indirect_call_size(const uint8_t *code, size_t room)
-{
-	unsigned mod = code[1] >> 6, rm = code[1] & 7;
-	bool has_sib = mod != 3 && rm == 4;
-	bool absolute = !mod && (has_sib ? room > 2 && (code[2] & 7) == 5 : rm == 5);
-
-	return 2 + has_sib + (mod == 2 || absolute ? 4 : mod == 1);
-}
-
-/* Five short ones, or a long one with any displacement. */
-static bool is_x86_nop(const uint8_t *five)
-{
-	return !memcmp(five, "\x90\x90\x90\x90\x90", 5) || !memcmp(five, "\x0f\x1f\x44\x00", 4);
-}
-
-static bool ends_x86_call(const uint8_t *end, size_t room, bool nops)
-{
-	if (room >= 5 && (end[-5] == 0xe8 || (nops && is_x86_nop(end - 5))))
-		return true;
-	for (size_t size = 2; size <= MIN(room, LONGEST_CALL); size++) {
-		const uint8_t *code = end - size;
-
-		if (code[0] == 0xff && (code[1] & 0x30) == 0x10 &&
-		    indirect_call_size(code, size) == size)
-			return true;
-	}
-	return false;
-}
-
-/* BL, BLR and its authenticating forms. */
-static bool is_a64_call(uint32_t word, bool nops)
-{
-	return (word & 0xfc000000) == 0x94000000 || (word & 0xfefff000) == 0xd63f0000 ||
-	       (nops && word == 0xd503201f);
-}
-
-/* JAL or JALR that links, C.JAL, C.JALR or CM.JALT. */
-static bool is_riscv_call(uint32_t word, bool nops)
-{
-	uint32_t last = word >> 16;
-
-	return ((word & 0x77) == 0x67 && word & 0xf80) || (last & 0xe003) == 0x2001 ||
-	       (last & 0xf07f) == 0x9002 || (last & 0xfc03) == 0xa002 ||
-	       (nops && (word == 0x00000013 || last == 0x0001));
-}
-
-/* BL or BLX. */
-static bool is_thumb_call(uint32_t word, bool nops)
-{
-	uint32_t last = word >> 16;
-
-	return (word & 0xc000f800) == 0xc000f000 || (last & 0xff87) == 0x4780 ||
-	       (nops && (word == 0x8000f3af || last == 0xbf00 || last == 0x46c0));
-}
-
 /*
  * No instruction begins before its row, at @first. Kernels patch NOPs into calls, so @nops of the
  * right size count too.
@@ -83,20 +27,17 @@ static bool is_thumb_call(uint32_t word, bool nops)
 static bool may_return_to(const struct image *image, const struct image_section *section,
 			  uint64_t first, uint64_t address, bool nops)
 {
-	size_t room = address - section->start;
-	const uint8_t *end = section->bytes + room;
-	uint32_t word;
+	const struct host *host = image->target->host;
+	size_t size = MIN(address - MAX(first, section->start), sizeof(uint64_t));
+	uint64_t code = elf_number(section->bytes + (address - section->start) - size, size)
+			<< (64 - 8 * size);
 
-	if (image->target->machine == EM_X86_64)
-		return ends_x86_call(end, MIN(room, address - first), nops);
-	if (address % 2 || room < sizeof(word))
-		return address % 2 == 0;
-	memcpy(&word, end - sizeof(word), sizeof(word));
-	word = GUINT32_FROM_LE(word);
-	if (image->target->machine == EM_AARCH64)
-		return address % 4 == 0 && is_a64_call(word, nops);
-	return image->target->machine == EM_ARM ? is_thumb_call(word, nops)
-						: is_riscv_call(word, nops);
+	if (address & (host->code_alignment - 1))
+		return false;
+	for (const struct code_pattern *site = host->patch_sites; nops && site->mask; site++)
+		if ((code & site->mask) == site->value)
+			return true;
+	return host->is_call(code);
 }
 
 struct mapper {

@@ -305,11 +305,14 @@ static unsigned find_column(unsigned dwarf_number)
 	return column_of(dwarf_number);
 }
 
+extern const struct host TARGET_SYMBOL(host);
+
 const struct target TARGET_SYMBOL(target) = {
 	.name = UNSPOOL_ARCH_NAME,
 	.version = UNSPOOL_VERSION,
 	.machine = UNSPOOL_ELF_MACHINE,
 	.address_size = UNSPOOL_ADDR_SIZE,
+	.host = &TARGET_SYMBOL(host),
 	.columns = UNSPOOL_COLUMNS,
 	.sp_column = COLUMN_SP,
 	.fp_column = COLUMN_FP,

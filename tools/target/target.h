@@ -3,19 +3,20 @@
  * One architecture's core, behind types that are the same for all. Each file called *.target.c is
  * compiled once for each architecture, with -DUNSPOOL_FOREIGN and with:
  *
- *	TARGET			its name as an identifier: x86_64, cortex_m, riscv32, ...
+ *	TARGET			its name as an identifier: one of TOOL_TARGETS
  *	TARGET_CORE		the path of its core.c, to #include
  *
- * Every file sees TARGETS(X), which expands to X(x86_64) X(aarch64) ..., in the order of targets[].
+ * Every file sees TARGETS(X), which expands to X(NAME) for each, in the order of targets[].
  */
 #ifndef TOOLS_TARGET_TARGET_H
 #define TOOLS_TARGET_TARGET_H
 
 #include "../rows/rule.h"
 
-/* TARGET_SYMBOL(ops) is ops_x86_64, and so on. */
+/* TARGET_SYMBOL(ops) is ops_NAME. */
 #define TARGET_SYMBOL(prefix) G_PASTE(G_PASTE(prefix, _), TARGET)
 
+struct host;
 struct image;
 
 /* The bytes of a section, and their link-time address. */
@@ -61,6 +62,7 @@ struct target {
 	const char *name, *version;
 	unsigned machine; /* EM_... */
 	unsigned address_size;
+	const struct host *host; /* see host.h */
 
 	/* Columns, as in core/base/rule.h. Without a link register, return_column is pc_column. */
 	unsigned columns, sp_column, fp_column, status_column, pc_column, return_column;
@@ -102,7 +104,7 @@ const struct target *target_find(unsigned machine, unsigned address_size);
 /* Its place in targets[], and so in any other array made from TARGETS(). */
 unsigned target_index(const struct target *target);
 
-/* "x86_64, aarch64, ...", to free. */
+/* Their names with commas between, to free. */
 char *target_names(void);
 
 #endif

@@ -1,25 +1,19 @@
 // SPDX-License-Identifier: MIT
-/* x86_64. Zydis lists all that an instruction writes, so only those that are followed are named. */
+/*
+ * The host's decoder for x86. Zydis lists all that an instruction writes, so only those that are
+ * followed are named here.
+ */
 #include <Zydis/Zydis.h>
 
-#include "isa.h"
+#include "../../tools/target/isa.h"
+#include "decode.h"
 
-enum {
-	RAX,
-	RDX,
-	RCX,
-	RBX,
-	RSI,
-	RDI,
-	RBP,
-	RSP,
-	R8,
-	R9,
-	R10,
-	R11
-};
+#define WORD	     UNSPOOL_ADDR_SIZE
+#define MACHINE_MODE (WORD == 8 ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32)
+#define STACK_WIDTH  (WORD == 8 ? ZYDIS_STACK_WIDTH_64 : ZYDIS_STACK_WIDTH_32)
 
-#define WORD 8
+#define RSP UNSPOOL_REG_SP
+#define RBP UNSPOOL_REG_FP
 
 struct decoded {
 	ZydisDecodedInstruction about;
@@ -29,14 +23,13 @@ struct decoded {
 /* The general register that @reg is part of. */
 static unsigned general(ZydisRegister reg)
 {
-	static const uint8_t columns[] = { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI };
 	unsigned number;
 
 	if (reg == ZYDIS_REGISTER_NONE)
 		return REG_ZERO;
 	number = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg) -
 		 ZYDIS_REGISTER_RAX;
-	return number < R8 ? columns[number] : number < 16 ? number : REG_OTHER;
+	return number < 16 ? x86_column(number) : REG_OTHER;
 }
 
 /* The register whose low bytes an operand is. */
@@ -60,12 +53,13 @@ static void emit_address(struct insn *insn, enum op_kind kind, unsigned reg,
 			 int size)
 {
 	const ZydisDecodedOperandMem *memory = &operand->mem;
-	struct op *op = emit(insn, kind, reg, general(memory->base), memory->disp.value, size);
+	struct op *op = emit(insn, reg, general(memory->base), memory->disp.value, kind);
 	bool segmented =
 		memory->segment == ZYDIS_REGISTER_FS || memory->segment == ZYDIS_REGISTER_GS;
 
+	op->size = (int16_t)size;
 	set_index(op, general(memory->index), memory->scale ? __builtin_ctz(memory->scale) : 0);
-	if (segmented || decoded->about.address_width != 64) {
+	if (segmented || decoded->about.address_width != 8 * WORD) {
 		op->base = REG_OTHER;
 	} else if (memory->base == ZYDIS_REGISTER_RIP) {
 		op->base = REG_ZERO;
@@ -135,10 +129,9 @@ static void arithmetic(struct insn *insn, const struct decoded *decoded)
 	else if (second->type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
 		emit_add(insn, REG_TEMP, REG_OTHER, 0);
 	else if (mnemonic == ZYDIS_MNEMONIC_AND)
-		emit(insn, OP_AND, REG_TEMP, reg, second->imm.value.s, 0);
+		emit(insn, REG_TEMP, reg, second->imm.value.s, OP_AND);
 	else
-		emit_shift_left(insn, REG_TEMP, reg,
-				second->imm.value.u % (size == WORD ? 64 : 32));
+		emit_shift_left(insn, REG_TEMP, reg, second->imm.value.u % (size == 8 ? 64 : 32));
 	put(insn, decoded, 0, REG_TEMP);
 }
 
@@ -207,10 +200,12 @@ static void data(struct insn *insn, const struct decoded *decoded)
 		put(insn, decoded, 0, REG_TEMP);
 		break;
 	case ZYDIS_MNEMONIC_PUSHF:
+	case ZYDIS_MNEMONIC_PUSHFD:
 	case ZYDIS_MNEMONIC_PUSHFQ:
 		push(insn, REG_OTHER, width);
 		break;
 	case ZYDIS_MNEMONIC_POPF:
+	case ZYDIS_MNEMONIC_POPFD:
 	case ZYDIS_MNEMONIC_POPFQ:
 		pop(insn, REG_OTHER, width);
 		break;
@@ -266,7 +261,7 @@ static void transfer(struct insn *insn, const struct decoded *decoded, enum flow
 
 static void leave(struct insn *insn, const struct decoded *decoded)
 {
-	if (decoded->about.mnemonic == ZYDIS_MNEMONIC_IRETQ) {
+	if (decoded->about.mnemonic == (WORD == 8 ? ZYDIS_MNEMONIC_IRETQ : ZYDIS_MNEMONIC_IRETD)) {
 		insn->flow = FLOW_TRAP_RETURN;
 	} else if (decoded->about.meta.branch_type == ZYDIS_BRANCH_TYPE_NEAR) {
 		pop(insn, REG_TEMP, WORD);
@@ -281,7 +276,6 @@ static void leave(struct insn *insn, const struct decoded *decoded)
 static enum flow special_flow(const ZydisDecodedInstruction *about)
 {
 	switch (about->mnemonic) {
-
 	case ZYDIS_MNEMONIC_UD0:
 	case ZYDIS_MNEMONIC_UD1:
 	case ZYDIS_MNEMONIC_UD2:
@@ -297,7 +291,6 @@ static enum flow special_flow(const ZydisDecodedInstruction *about)
 	case ZYDIS_MNEMONIC_SYSEXIT:
 	case ZYDIS_MNEMONIC_SYSENTER:
 		return FLOW_UNKNOWN;
-
 	default:
 		return FLOW_NEXT;
 	}
@@ -308,7 +301,7 @@ static bool decode_fully(const uint8_t *bytes, size_t size, struct decoded *deco
 	ZydisDecoderContext context;
 	ZydisDecoder decoder;
 
-	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+	ZydisDecoderInit(&decoder, MACHINE_MODE, STACK_WIDTH);
 	return ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, &context, bytes, size,
 							  &decoded->about)) &&
 	       ZYAN_SUCCESS(ZydisDecoderDecodeOperands(&decoder, &context, &decoded->about,
@@ -316,8 +309,7 @@ static bool decode_fully(const uint8_t *bytes, size_t size, struct decoded *deco
 						       decoded->about.operand_count));
 }
 
-static void decode(G_GNUC_UNUSED const struct isa *isa, const uint8_t *bytes, size_t size,
-		   struct insn *insn)
+static void decode_with_zydis(const uint8_t *bytes, size_t size, struct insn *insn)
 {
 	struct decoded decoded;
 	const ZydisDecodedInstruction *about = &decoded.about;
@@ -331,7 +323,8 @@ static void decode(G_GNUC_UNUSED const struct isa *isa, const uint8_t *bytes, si
 	insn->pads =
 		about->mnemonic == ZYDIS_MNEMONIC_NOP || about->mnemonic == ZYDIS_MNEMONIC_INT3;
 	if (about->mnemonic == ZYDIS_MNEMONIC_SYSCALL || about->mnemonic == ZYDIS_MNEMONIC_INT)
-		insn->clobbers = BIT(RAX) | BIT(RCX) | BIT(R11);
+		insn->clobbers = BIT(x86_column(X86_AX)) | BIT(x86_column(X86_CX)) |
+				 (WORD == 8 ? BIT(X86_R11) : 0);
 	if (insn->flow != FLOW_NEXT || changes_nothing(&decoded))
 		return;
 
@@ -351,7 +344,7 @@ static void decode(G_GNUC_UNUSED const struct isa *isa, const uint8_t *bytes, si
 	case ZYDIS_CATEGORY_IOSTRINGOP:
 		/* Zydis 4.0 leaves out the pointers that cmps, scas, ins and outs advance. */
 		put_unknown(insn, &decoded);
-		insn->clobbers |= BIT(RSI) | BIT(RDI);
+		insn->clobbers |= BIT(x86_column(X86_SI)) | BIT(x86_column(X86_DI));
 		break;
 	case ZYDIS_CATEGORY_RET:
 		leave(insn, &decoded);
@@ -361,23 +354,12 @@ static void decode(G_GNUC_UNUSED const struct isa *isa, const uint8_t *bytes, si
 	}
 }
 
-static char *text(G_GNUC_UNUSED const struct target *target, const uint8_t *bytes,
-		  const struct insn *insn)
+static char *spell(const uint8_t *bytes, const struct insn *insn)
 {
 	ZydisDisassembledInstruction found;
 
-	if (!ZYAN_SUCCESS(ZydisDisassembleATT(ZYDIS_MACHINE_MODE_LONG_64, insn->address, bytes,
-					      insn->length, &found)))
+	if (!ZYAN_SUCCESS(
+		    ZydisDisassembleATT(MACHINE_MODE, insn->address, bytes, insn->length, &found)))
 		return NULL;
 	return g_strdup(found.text);
 }
-
-const struct isa isa_x86_64 = {
-	.decode = decode,
-	.text = text,
-	.registers = 16,
-	.temporaries = BIT(R11),
-	.red_zone = 128,
-	.trap_status = 0,
-	.trap_sp = 2 * WORD,
-};

@@ -6,6 +6,7 @@
  *	[REX] ff ModRM [SIB] [disp8 or disp32]
  */
 #include "../../core/base/call.h"
+#include "decode.h"
 
 #define CALL_DIRECT	 0xe8
 #define CALL_DIRECT_SIZE 5
@@ -62,10 +63,9 @@ INTERNAL bool arch_is_call(call_bytes code)
 	       indirect_size(code);
 }
 
-/* Instructions number the first eight registers in another order than DWARF does. */
 static uint8_t encoded_column(unsigned field, bool extended)
 {
-	return (uint8_t)(extended ? 8 + field : 0x54673120U >> 4 * field & 7);
+	return (uint8_t)x86_column(extended ? 8 + field : field);
 }
 
 INTERNAL bool arch_call_operand(call_bytes code, unspool_addr pc, struct call_operand *operand)
@@ -78,7 +78,7 @@ INTERNAL bool arch_call_operand(call_bytes code, unspool_addr pc, struct call_op
 		return arch_is_call(code);
 	}
 	call = last_bytes(code, size);
-	rex = (rex & 0xf0) == REX_PREFIX ? rex : 0;
+	rex = WORD_SIZE == 8 && (rex & 0xf0) == REX_PREFIX ? rex : 0;
 	operand->indirect = (call >> 14 & 3) != MOD_REGISTER;
 	size = displacement_size(call);
 	if (size)
@@ -90,7 +90,7 @@ INTERNAL bool arch_call_operand(call_bytes code, unspool_addr pc, struct call_op
 	if (call >> 14 & 3 || !size)
 		operand->base = encoded_column(has_sib(call) ? base_field(call) : call >> 8 & 7,
 					       rex & REX_B);
-	else if (!has_sib(call))
+	else if (WORD_SIZE == 8 && !has_sib(call))
 		operand->offset += pc;
 	/* The call has since pushed its return address. */
 	if (operand->base == COLUMN_SP)
