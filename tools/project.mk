@@ -10,14 +10,14 @@ ifndef TOOL
 TOOL := build/host/unspool
 TOOL_TEST := build/tools/sanitized/unspool
 TOOL_TEST_ARCHIVE := build/tools/sanitized/libtool.a
-TOOL_PACKAGES := gcc pkgconf libdw-dev libelf-dev libglib2.0-dev libjansson-dev libiberty-dev \
-	libzstd-dev
+TOOL_PACKAGES := gcc pkgconf libglib2.0-dev libjansson-dev libiberty-dev \
+	zlib1g-dev libzstd-dev
 
 # CC and CFLAGS may be those of a cross build, so the command has its own.
 HOSTCC ?= cc
 HOSTCFLAGS ?= -O2 -g
 
-tool_folders := base image rows target pack check cfi analysis decode link
+tool_folders := base image dwarf rows target pack check cfi analysis decode link
 tool_files := $(wildcard $(foreach f,$(tool_folders),tools/$f/*.c tools/$f/*/*.c))
 TOOL_TARGET_SOURCES := $(filter %.target.c,$(tool_files))
 TOOL_SOURCES := $(filter-out %.target.c,$(tool_files))
@@ -40,7 +40,7 @@ tool_target_flags = -DUNSPOOL_FOREIGN -DTARGET=$1 $(wordlist 2,9,$(tool.$1)) \
 	$(call includes,$(firstword $(tool.$1)))
 
 # pkg-config is asked once, and only by a build that needs the answer.
-tool_modules := libdw libelf glib-2.0 jansson libzstd
+tool_modules := glib-2.0 jansson zlib libzstd
 tool_includes = $(eval tool_includes := $(patsubst -I%,-isystem %, \
 	$(shell pkg-config --cflags $(tool_modules))))$(tool_includes)
 TOOL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Itools $(tool_includes) \

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Goes through a finished trace, and records the rule of each instruction that has a provable one.
  */
-#include <dwarf.h>
-
+#include "../dwarf/opcodes.h"
 #include "trace.h"
 
 #define MAX_EXIT 8 /* bytes of code that a fragment takes to leave */

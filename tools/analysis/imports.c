@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Functions of other shared objects. Their code is absent, so only their names can tell. */
-#include <fnmatch.h>
-#include <gelf.h>
-
 #include "program.h"
 
 static const char *const noreturn_patterns[] = {
@@ -39,45 +36,36 @@ static const char *const noreturn_patterns[] = {
 static enum import import_called(const char *name)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(noreturn_patterns); i++)
-		if (!fnmatch(noreturn_patterns[i], name, 0))
+		if (g_pattern_match_simple(noreturn_patterns[i], name))
 			return IMPORT_NORETURN;
 	return IMPORT_RETURNS;
 }
 
-/* @header is that of a section of dynamic relocations. */
-static void add_imports(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, GHashTable *imports)
+/* @section is one of dynamic relocations. */
+static void add_imports(const struct elf_file *elf, const struct elf_section *section,
+			GHashTable *imports)
 {
-	Elf_Scn *table = elf_getscn(elf, header->sh_link);
-	Elf_Data *relocations = elf_getdata(section, NULL), *symbols = elf_getdata(table, NULL);
-	GElf_Shdr table_header;
-	GElf_Rela relocation;
+	struct elf_relocation relocation;
+	struct elf_symbols symbols;
+	struct elf_symbol symbol;
 
-	if (!relocations || !symbols || !gelf_getshdr(table, &table_header))
+	if (!elf_symbols_at(elf, section->link, &symbols))
 		return;
-	for (int i = 0; gelf_getrela(relocations, i, &relocation); i++) {
-		const char *name;
-		GElf_Sym symbol;
-
-		if (!gelf_getsym(symbols, (int)GELF_R_SYM(relocation.r_info), &symbol) ||
-		    GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
-			continue;
-		name = elf_strptr(elf, table_header.sh_link, symbol.st_name);
-		if (name && *name)
+	for (size_t n = 0; elf_relocation(elf, section, n, &relocation); n++)
+		if (elf_symbol(&symbols, relocation.symbol, &symbol) && symbol.type != STT_OBJECT &&
+		    *symbol.name)
 			g_hash_table_insert(imports,
-					    g_memdup2(&relocation.r_offset, sizeof(uint64_t)),
-					    GINT_TO_POINTER(import_called(name)));
-	}
+					    g_memdup2(&relocation.address, sizeof(uint64_t)),
+					    GINT_TO_POINTER(import_called(symbol.name)));
 }
 
 GHashTable *imports_load(const struct image *image)
 {
 	GHashTable *imports = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
+	struct elf_section section;
 
-	while ((section = elf_nextscn(image->elf, section)))
-		if (gelf_getshdr(section, &header) && header.sh_type == SHT_RELA &&
-		    header.sh_flags & SHF_ALLOC)
-			add_imports(image->elf, section, &header, imports);
+	for (size_t n = 1; elf_section(image->elf, n, &section); n++)
+		if (section.type == SHT_RELA && section.flags & SHF_ALLOC)
+			add_imports(image->elf, &section, imports);
 	return imports;
 }

@@ -4,8 +4,7 @@
  * frame pointer, and a register can be both saved and live. So a part of a rule is false only if
  * the place that it names lacks the value, and another place is known to have it.
  */
-#include <dwarf.h>
-
+#include "../dwarf/opcodes.h"
 #include "trace.h"
 
 enum truth {

@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* unspool cfi: prints CIEs, FDEs, their instructions and the rows that result. */
-#include <dwarf.h>
-#include <elfutils/known-dwarf.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "../base/output.h"
 #include "../base/verb.h"
+#include "../dwarf/opcodes.h"
 #include "../rows/cfi.h"
-
-/* The high two bits of an opcode, which alone name three instructions. */
-#define PRIMARY_OPCODE 0xc0
 
 /* Everything is gathered as JSON, and the text is printed from that. */
 struct listing {
@@ -18,31 +14,13 @@ struct listing {
 	json_t *cie_program, *program;
 };
 
-#define DWARF_ONE_KNOWN_DW_CFA(name, code) { code, #name },
-
-static const char *instruction_name(const struct target *target, uint8_t opcode)
-{
-	static const struct {
-		uint8_t opcode;
-		const char *name;
-	} names[] = { DWARF_ALL_KNOWN_DW_CFA };
-
-	if (opcode == DW_CFA_GNU_window_save && target->machine == EM_AARCH64)
-		return "AARCH64_negate_ra_state";
-	if (opcode & PRIMARY_OPCODE)
-		opcode &= PRIMARY_OPCODE;
-	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-		if (names[i].opcode == opcode)
-			return names[i].name;
-	return "vendor_extension";
-}
-
 static void add_instruction(void *context, const struct cfi_instruction *insn)
 {
 	struct listing *listing = context;
 	const struct target *target = listing->image->target;
 	uint8_t opcode = insn->bytes.bytes[0];
-	g_autoptr(GString) text = g_string_new(instruction_name(target, opcode));
+	const char *known = dwarf_instruction_name(opcode);
+	g_autoptr(GString) text = g_string_new(known ? known : "vendor_extension");
 	char name[REGISTER_NAME_SIZE];
 
 	if (opcode == DW_CFA_nop)

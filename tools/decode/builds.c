@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "builds.h"
 
-#include <elfutils/libdwelf.h>
-#include <fcntl.h>
-#include <unistd.h>
-
+#include "../base/file.h"
 #include "../base/output.h"
-#include "../image/internal.h"
 #include "../pack/pack.h"
 #include "places.h"
 
@@ -43,13 +39,12 @@ void builds_free(struct builds *builds)
 	g_free(builds);
 }
 
-static bool has_code(Elf *elf)
+static bool has_code(const struct elf_file *elf)
 {
-	GElf_Shdr header;
+	struct elf_section section;
 
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
-		if (gelf_getshdr(scn, &header) && header.sh_flags & SHF_EXECINSTR &&
-		    header.sh_type != SHT_NOBITS)
+	for (size_t n = 1; elf_section(elf, n, &section); n++)
+		if (section.flags & SHF_EXECINSTR && section.type != SHT_NOBITS)
 			return true;
 	return false;
 }
@@ -57,30 +52,20 @@ static bool has_code(Elf *elf)
 /* A glance, since a folder may hold years of releases. NULL if it is no linked image. */
 static struct build *glance(const char *path)
 {
-	struct build *build = NULL;
-	GElf_Ehdr header;
-	const void *id;
-	ssize_t size;
-	Elf *elf;
-	int fd;
+	g_autoptr(GBytes) file = file_map(path, NULL);
+	struct build *build;
+	struct elf_file elf;
+	struct elf_note id;
 
-	/* To open a serial port may reset the device behind it. */
-	fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-	if (fd < 0)
+	if (!file || elf_parse(&elf, g_bytes_get_data(file, NULL), g_bytes_get_size(file)) ||
+	    (elf.type != ET_EXEC && elf.type != ET_DYN))
 		return NULL;
-	elf_version(EV_CURRENT);
-	elf = elf_begin(fd, ELF_C_READ, NULL);
-	if (gelf_getehdr(elf, &header) && (header.e_type == ET_EXEC || header.e_type == ET_DYN)) {
-		build = g_new0(struct build, 1);
-		build->path = g_strdup(path);
-		build->has_code = has_code(elf);
-		build->has_dwarf = section_named(elf, ".debug_info");
-		size = dwelf_elf_gnu_build_id(elf, &id);
-		if (size > 0)
-			build->id = hex_string(id, (size_t)size);
-	}
-	elf_end(elf);
-	close(fd);
+	build = g_new0(struct build, 1);
+	build->path = g_strdup(path);
+	build->has_code = has_code(&elf);
+	build->has_dwarf = has_dwarf(&elf);
+	if (elf_build_id(&elf, &id, NULL))
+		build->id = hex_string(id.bytes, id.size);
 	return build;
 }
 

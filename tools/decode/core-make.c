@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* A core in which GDB finds a thread for each task, and the stack bytes. */
-#include <elf.h>
-#include <signal.h>
-#include <stdio.h>
-
+#include "../base/file.h"
 #include "core.h"
 #include "machine.h"
 #include "prstatus.h"
 
 #define NT_GDB_TDESC  0xff000000U
+#define LINUX_SIGABRT 6
 #define GDB_LINE_SIZE 64
 #define XPSR_THUMB    (1U << 24)
 
@@ -41,7 +39,7 @@ static void put_thread(GByteArray *notes, const struct crash *crash, const struc
 	struct prstatus_layout layout = prstatus_layout(target);
 	g_autofree uint8_t *status = g_malloc0(layout.size);
 
-	status[PRSTATUS_AT_SIGNAL] = id == 1 ? SIGABRT : 0;
+	status[PRSTATUS_AT_SIGNAL] = id == 1 ? LINUX_SIGABRT : 0;
 	memcpy(status + layout.at_pid, &id, sizeof(id));
 	for (unsigned n = 0; n < layout.count; n++) {
 		unsigned column = target->column(layout.numbers[n]);
@@ -122,8 +120,8 @@ static void put_segment(GByteArray *file, unsigned word, uint32_t type, uint64_t
 static uint64_t put_header(GByteArray *file, const struct crash *crash, unsigned segments)
 {
 	unsigned word = crash->address_size;
-	size_t size = word == 8 ? sizeof(Elf64_Ehdr) : sizeof(Elf32_Ehdr);
-	size_t entry_size = word == 8 ? sizeof(Elf64_Phdr) : sizeof(Elf32_Phdr);
+	size_t size = ELF_HEADER_SIZE(word);
+	size_t entry_size = ELF_SEGMENT_SIZE(word);
 	uint8_t ident[EI_NIDENT] = ELFMAG;
 
 	ident[EI_CLASS] = word == 8 ? ELFCLASS64 : ELFCLASS32;
@@ -174,12 +172,9 @@ GBytes *core_make(const struct crash *crash)
 
 bool is_core_file(const char *path)
 {
-	FILE *file = fopen(path, "rbe");
-	Elf32_Ehdr header; /* both classes agree as far as the type */
-	bool is_core = file && fread(&header, sizeof(header), 1, file) == 1 &&
-		       !memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_type == ET_CORE;
+	g_autoptr(GBytes) file = file_map(path, NULL);
+	struct elf_file elf;
 
-	if (file)
-		fclose(file);
-	return is_core;
+	return file && !elf_parse(&elf, g_bytes_get_data(file, NULL), g_bytes_get_size(file)) &&
+	       elf.type == ET_CORE;
 }

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Cores from GDB's gcore and QEMU's dump-guest-memory. Neither says what ran, so memory is asked.
  */
-#include <gelf.h>
-
+#include "../base/bytes.h"
 #include "../base/output.h"
 #include "core.h"
 #include "prstatus.h"
@@ -34,43 +33,36 @@ static void add_thread(struct crash *crash, const uint8_t *note, size_t size)
 	}
 }
 
-static void read_notes(struct crash *crash, Elf *elf, const GElf_Phdr *segment)
+static void read_notes(struct crash *crash, const struct elf_segment *segment)
 {
-	Elf_Data *data = elf_getdata_rawchunk(elf, (int64_t)segment->p_offset, segment->p_filesz,
-					      ELF_T_NHDR);
-	size_t at = 0, name, body;
-	GElf_Nhdr note;
+	struct elf_notes notes = { segment->bytes, segment->held, 4 };
+	struct elf_note note;
 
-	while (data && (at = gelf_getnote(data, at, &note, &name, &body)))
-		if (note.n_type == NT_PRSTATUS && note.n_namesz == sizeof("CORE") &&
-		    !memcmp((char *)data->d_buf + name, "CORE", sizeof("CORE")))
-			add_thread(crash, (uint8_t *)data->d_buf + body, note.n_descsz);
+	while (elf_next_note(&notes, &note))
+		if (note.type == NT_PRSTATUS && g_str_equal(note.owner, "CORE"))
+			add_thread(crash, note.bytes, note.size);
 }
 
-static bool read_segments(struct crash *crash, Elf *elf, GError **error)
+static bool read_segments(struct crash *crash, const struct elf_file *elf, GError **error)
 {
-	size_t count = 0, size;
-	const uint8_t *file = g_bytes_get_data(crash->bytes, &size);
-	bool truncated = elf_getphdrnum(elf, &count);
-	GElf_Phdr segment;
+	struct elf_segment segment;
+	bool truncated = !elf_segment(elf, 0, &segment);
 
-	for (size_t n = 0; n < count && gelf_getphdr(elf, (int)n, &segment); n++) {
-		uint64_t offset = MIN(segment.p_offset, size);
-		uint64_t held = MIN(segment.p_filesz, size - offset);
-		struct crash_memory memory = { segment.p_vaddr, segment.p_vaddr + held,
-					       file + offset };
+	for (size_t n = 0; elf_segment(elf, n, &segment); n++) {
+		struct crash_memory memory = { segment.address, segment.address + segment.held,
+					       segment.bytes };
 
-		truncated |= held < segment.p_filesz && segment.p_offset != UINT64_MAX;
-		if (segment.p_type == PT_NOTE)
-			read_notes(crash, elf, &segment);
-		if (segment.p_type == PT_LOAD)
+		truncated |= segment.held < segment.file_size && segment.offset != UINT64_MAX;
+		if (segment.type == PT_NOTE)
+			read_notes(crash, &segment);
+		if (segment.type == PT_LOAD)
 			g_array_append_val(crash->memory, memory);
 	}
 	crash_sort_memory(crash);
 	if (!crash->tasks->len)
 		return fail(error, "the core is %s", truncated ? "cut off" : "without registers");
 	if (truncated)
-		crash_remark(crash->faults, "the core is cut off after %zu bytes", size);
+		crash_remark(crash->faults, "the core is cut off after %zu bytes", elf->size);
 	return true;
 }
 
@@ -99,7 +91,7 @@ static GArray *find_id_notes(const struct crash *crash)
 		const uint8_t *at = piece->bytes, *end = at + (piece->end - piece->start);
 
 		while (found->len < MAX_ID_NOTES &&
-		       (at = memmem(at, (size_t)(end - at), &key, sizeof(key)))) {
+		       (at = bytes_find(at, (size_t)(end - at), &key, sizeof(key)))) {
 			struct crash_module note = { 0 };
 			uint32_t size;
 
@@ -148,11 +140,11 @@ enum evidence {
 static void consider_note(struct crash *crash, struct crash_module module, enum evidence evidence)
 {
 	struct crash_module as_linked = { .build = module.build };
-	const unsigned char *id;
-	GElf_Addr linked = 0;
+	struct elf_note id;
+	uint64_t linked = 0;
 	uint8_t byte;
 
-	dwfl_module_build_id(module.build->image->module, &id, &linked);
+	elf_build_id(module.build->image->elf, &id, &linked);
 	module.bias = module.start - linked;
 	if (evidence == RUNS_THERE && !runs_in(crash, &module))
 		return;
@@ -225,8 +217,8 @@ static bool find_modules(struct crash *crash, struct builds *builds, bool force,
 
 	for_each_in(struct crash_module, note, notes) {
 		note->build = builds_find(builds, note->id, note->id_size);
-		if (note->build && (!build_open(note->build) || !note->build->image->module ||
-				    note->build->image->target != crash->target))
+		if (note->build &&
+		    (!build_open(note->build) || note->build->image->target != crash->target))
 			note->build = NULL;
 	}
 	for (enum evidence evidence = 0; evidence < EVIDENCES; evidence++)
@@ -251,37 +243,34 @@ static void add_entry_points(struct crash *crash)
 	}
 }
 
-static bool read_core(struct crash *crash, Elf *elf, GError **error)
+static bool read_core(struct crash *crash, GError **error)
 {
-	GElf_Ehdr header;
+	struct elf_file elf;
+	enum elf_problem problem = elf_parse(&elf, g_bytes_get_data(crash->bytes, NULL),
+					     g_bytes_get_size(crash->bytes));
 
-	if (!gelf_getehdr(elf, &header))
+	if (problem == ELF_BIG_ENDIAN)
+		return fail(error, "a big-endian ELF file, which is not supported");
+	if (problem)
 		return fail(error, "the ELF file is cut off or damaged");
-	if (header.e_type != ET_CORE)
+	if (elf.type != ET_CORE)
 		return fail(error, "an ELF file, but no core; give images with -e");
-	crash->address_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
-	crash->target = target_find(header.e_machine, crash->address_size);
-	if (!crash->target || header.e_ident[EI_DATA] != ELFDATA2LSB)
-		return fail(error, "a core of another architecture, ELF machine %u",
-			    header.e_machine);
-	return read_segments(crash, elf, error);
+	crash->address_size = elf.address_size;
+	crash->target = target_find(elf.machine, elf.address_size);
+	if (!crash->target)
+		return fail(error, "a core of another architecture, ELF machine %u", elf.machine);
+	return read_segments(crash, &elf, error);
 }
 
 struct crash *core_read(GBytes *file, struct builds *builds, bool force, GError **error)
 {
 	struct crash *crash = crash_new(FORM_CORE);
-	size_t size;
-	const void *bytes = g_bytes_get_data(file, &size);
-	Elf *elf;
 
-	elf_version(EV_CURRENT);
-	elf = elf_memory((char *)bytes, size);
 	crash->kind = "CORE";
 	crash->bytes = g_bytes_ref(file);
-	if (read_core(crash, elf, error) && find_modules(crash, builds, force, error))
+	if (read_core(crash, error) && find_modules(crash, builds, force, error))
 		add_entry_points(crash);
 	else
 		g_clear_pointer(&crash, crash_free);
-	elf_end(elf);
 	return crash;
 }

@@ -2,10 +2,7 @@
 /* A record is lost if start-up clears its store, or if the next build puts the store elsewhere. */
 #include "placement.h"
 
-#include <gelf.h>
 #include <inttypes.h>
-
-#include "../image/internal.h"
 
 #define MIN_ALIGNMENT 32  /* that a script may ask for with no trace in the section's header */
 #define REGION_GRAIN  256 /* memory regions end at multiples of this */
@@ -15,28 +12,24 @@ static uint64_t pointer_at(const struct image *image, uint64_t address)
 {
 	size_t size, word = image->target->address_size;
 	const uint8_t *bytes = image_bytes(image, address, &size);
-	uint64_t value = 0;
-	GElf_Shdr header;
-	GElf_Rela entry;
+	struct elf_relocation entry;
+	struct elf_section header;
 
-	for (Elf_Scn *scn = NULL; image->relocatable && (scn = elf_nextscn(image->elf, scn));)
-		if (gelf_getshdr(scn, &header) && header.sh_type == SHT_RELA &&
-		    header.sh_flags & SHF_ALLOC)
-			for (int n = 0; gelf_getrela(elf_getdata(scn, NULL), n, &entry); n++)
-				if (entry.r_offset == address && !GELF_R_SYM(entry.r_info))
-					return (uint64_t)entry.r_addend;
-	if (size >= word)
-		memcpy(&value, bytes, word);
-	return value;
+	for (size_t s = 1; image->relocatable && elf_section(image->elf, s, &header); s++)
+		if (header.type == SHT_RELA && header.flags & SHF_ALLOC)
+			for (size_t n = 0; elf_relocation(image->elf, &header, n, &entry); n++)
+				if (entry.address == address && !entry.symbol)
+					return entry.addend;
+	return size >= word ? elf_number(bytes, word) : 0;
 }
 
 static uint64_t alignment_of(const struct image *image, const struct image_section *section)
 {
-	Elf_Scn *scn = section ? section_named(image->elf, section->name) : NULL;
-	GElf_Shdr header;
+	struct elf_section header;
 
-	return scn && gelf_getshdr(scn, &header) ? MAX(header.sh_addralign, MIN_ALIGNMENT)
-						 : MIN_ALIGNMENT;
+	return section && elf_section_named(image->elf, section->name, &header)
+		       ? MAX(header.alignment, MIN_ALIGNMENT)
+		       : MIN_ALIGNMENT;
 }
 
 /* The section that ends just below @address, but for padding. */

@@ -1,30 +1,30 @@
 // SPDX-License-Identifier: MIT
 #include "places.h"
 
-#include <dwarf.h>
-
+#include "../base/path.h"
+#include "../dwarf/dwarf.h"
 #include "../image/internal.h"
 
-/* A stretch of code, and the unit or function that it belongs to. */
-struct die_range {
+/* A stretch of code, and the entry of the unit or function that it belongs to. */
+struct entry_range {
 	uint64_t start, end;
-	Dwarf_Die die;
+	struct dwarf_unit *unit;
+	uint64_t offset;
 };
 
 struct unit {
-	GArray *functions; /* struct die_range */
-	GArray *rows;	   /* struct line_row */
-	Dwarf_Files *files;
-	size_t file_count;
+	GArray *functions; /* struct entry_range */
+	struct line_table lines;
 	const char *directory;
+	const char *missing_dwo;
 };
 
 struct places {
 	const struct image *image;
-	Dwarf *own_dwarf;
-	Elf_Data *line_section;
-	GArray *unit_ranges; /* struct die_range; clang writes no .debug_aranges */
-	GHashTable *units;   /* by the address of the unit's DIE */
+	struct dwarf *dwarf;
+	struct dwarf_splits *splits;
+	GArray *unit_ranges; /* struct entry_range; clang writes no .debug_aranges */
+	GHashTable *units;   /* by struct dwarf_unit */
 	GHashTable *found;   /* by address */
 	GStringChunk *strings;
 };
@@ -34,7 +34,8 @@ static void unit_free(void *pointer)
 	struct unit *unit = pointer;
 
 	g_array_unref(unit->functions);
-	g_array_unref(unit->rows);
+	g_array_unref(unit->lines.files);
+	g_array_unref(unit->lines.rows);
 	g_free(unit);
 }
 
@@ -46,43 +47,34 @@ static void place_free(void *pointer)
 	g_free(place);
 }
 
-static void add_ranges(const struct places *places, GArray *ranges, Dwarf_Die *die)
+static void add_ranges(const struct places *places, GArray *to, const struct dwarf_entry *entry)
 {
-	Dwarf_Addr base, start, end;
+	g_autoptr(GArray) ranges = array_of(struct range);
 
-	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
-		struct die_range range = { without_thumb_bit(places->image, start), end, *die };
+	dwarf_ranges(entry, ranges);
+	for_each_in(struct range, range, ranges) {
+		struct entry_range kept = { without_thumb_bit(places->image, range->start),
+					    range->end, entry->unit, entry->offset };
 
-		if (start < end && !is_discarded(places->image, range.start, end))
-			g_array_append_val(ranges, range);
+		if (!is_discarded(places->image, kept.start, kept.end))
+			g_array_append_val(to, kept);
 	}
 }
 
 struct places *places_new(const struct image *image)
 {
 	struct places *places = g_new0(struct places, 1);
-	Dwarf_Addr bias;
-	Dwarf *dwarf = image->module ? dwfl_module_getdwarf(image->module, &bias) : NULL;
-	Dwarf_CU *cu = NULL;
-	Dwarf_Die die;
-	Elf_Scn *lines;
+	bool is_separate = image->debug_file && !has_dwarf(image->elf);
 
 	places->image = image;
-	places->unit_ranges = array_of(struct die_range);
+	places->dwarf = dwarf_open(is_separate ? image->debug_file : image->file);
+	places->splits = dwarf_splits_new(image);
+	places->unit_ranges = array_of(struct entry_range);
 	places->units = g_hash_table_new_full(NULL, NULL, NULL, unit_free);
 	places->found = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, place_free);
 	places->strings = g_string_chunk_new(4096);
-	/* It may be one that libdw's own search does not find. */
-	if (!dwarf && image->debug_elf)
-		dwarf = places->own_dwarf = dwarf_begin_elf(image->debug_elf, DWARF_C_READ, NULL);
-	if (!dwarf)
-		return places;
-
-	/* libdw has inflated it by now. */
-	lines = section_named(dwarf_getelf(dwarf), ".debug_line");
-	places->line_section = lines ? elf_getdata(lines, NULL) : NULL;
-	while (!dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &die, NULL))
-		add_ranges(places, places->unit_ranges, &die);
+	for_each_in(struct dwarf_unit, unit, places->dwarf->units)
+		add_ranges(places, places->unit_ranges, &unit->root);
 	ranges_sort(places->unit_ranges);
 	return places;
 }
@@ -95,87 +87,63 @@ void places_free(struct places *places)
 	g_hash_table_unref(places->units);
 	g_hash_table_unref(places->found);
 	g_string_chunk_free(places->strings);
-	dwarf_end(places->own_dwarf);
+	dwarf_splits_free(places->splits);
+	dwarf_close(places->dwarf);
 	g_free(places);
 }
 
-static Dwarf_Word number_of(Dwarf_Die *die, unsigned name, Dwarf_Word otherwise)
+static const char *string_of(struct dwarf_entry entry, enum dwarf_attribute attribute)
 {
-	Dwarf_Attribute attribute;
-	Dwarf_Word value;
-
-	return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) ? otherwise : value;
+	return dwarf_find_origin(&entry, attribute)
+		       ? dwarf_string(entry.unit, entry.values[attribute])
+		       : NULL;
 }
 
-static const char *string_of(Dwarf_Die *die, unsigned name)
+static struct unit *read_unit(struct places *places, const struct dwarf_unit *from)
 {
-	Dwarf_Attribute attribute;
+	const char *dwo = string_of(from->root, AT_DWO_NAME);
+	const struct dwarf_unit *split = dwo ? dwarf_split_unit(places->splits, from) : NULL;
+	struct dwarf_entry entry = split ? split->root : from->root;
+	struct unit *unit = g_new0(struct unit, 1);
 
-	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
-}
-
-/* Functions may lie within namespaces, types and other functions. */
-static void find_functions(const struct places *places, struct unit *unit, Dwarf_Die *root)
-{
-	g_autoptr(GArray) parents = array_of(Dwarf_Die);
-
-	g_array_append_val(parents, *root);
-	for (unsigned n = 0; n < parents->len; n++) {
-		Dwarf_Die die;
-		int done = dwarf_child(&g_array_index(parents, Dwarf_Die, n), &die);
-
-		for (; !done; done = dwarf_siblingof(&die, &die)) {
-			int tag = dwarf_tag(&die);
-
-			if (tag == DW_TAG_subprogram)
-				add_ranges(places, unit->functions, &die);
-			if (tag != DW_TAG_inlined_subroutine && dwarf_haschildren(&die) > 0)
-				g_array_append_val(parents, die);
-		}
-	}
+	unit->directory = string_of(from->root, AT_COMP_DIR);
+	unit->lines = dwarf_lines(places->image, from);
+	unit->functions = array_of(struct entry_range);
+	for (unsigned depth = 0; dwarf_next_descendant(&entry, &depth);)
+		if (entry.tag == DW_TAG_subprogram)
+			add_ranges(places, unit->functions, &entry);
 	ranges_sort(unit->functions);
+	/* With -fsplit-dwarf-inlining, the skeleton has the inlined calls too. */
+	if (!split && !unit->functions->len)
+		unit->missing_dwo = dwo;
+	return unit;
 }
 
 static const struct unit *unit_at(struct places *places, uint64_t address)
 {
-	const struct die_range *range = ranges_find(places->unit_ranges, address);
-	const Elf_Data *lines = places->line_section;
-	struct unit *unit = range ? g_hash_table_lookup(places->units, range->die.addr) : NULL;
-	Dwarf_Word offset;
-	Dwarf_Die die;
+	const struct entry_range *range = ranges_find(places->unit_ranges, address);
+	struct unit *unit = range ? g_hash_table_lookup(places->units, range->unit) : NULL;
 
-	if (unit || !range)
-		return unit;
-	die = range->die;
-	unit = g_new0(struct unit, 1);
-	unit->directory = string_of(&die, DW_AT_comp_dir);
-	unit->functions = array_of(struct die_range);
-	find_functions(places, unit, &die);
-
-	offset = number_of(&die, DW_AT_stmt_list, UINT64_MAX);
-	if (lines && lines->d_buf && offset < lines->d_size &&
-	    !dwarf_getsrcfiles(&die, &unit->files, &unit->file_count))
-		unit->rows = line_rows(places->image, (const uint8_t *)lines->d_buf + offset,
-				       lines->d_size - offset);
-	else
-		unit->rows = array_of(struct line_row);
-	g_hash_table_insert(places->units, die.addr, unit);
+	if (range && !unit) {
+		unit = read_unit(places, range->unit);
+		g_hash_table_insert(places->units, range->unit, unit);
+	}
 	return unit;
 }
 
-static struct location locate(const struct unit *unit, Dwarf_Word file, Dwarf_Word line)
+static void locate(struct location *location, const struct unit *unit, uint64_t number,
+		   uint64_t line)
 {
-	struct location location = { .directory = unit->directory };
-	size_t skip = unit->directory ? strlen(unit->directory) : 0;
+	GArray *files = unit->lines.files;
+	const struct line_file *file =
+		number < files->len ? &g_array_index(files, struct line_file, number) : NULL;
 
-	if (file < unit->file_count)
-		location.file = dwarf_filesrc(unit->files, file, NULL, NULL);
-	if (!location.file)
-		return location;
-	if (skip && g_str_has_prefix(location.file, unit->directory) && location.file[skip] == '/')
-		location.file += skip + 1;
-	location.line = (unsigned)line;
-	return location;
+	if (!file || !file->path)
+		return;
+	location->directory = unit->directory;
+	location->file = path_below(unit->directory, file->path);
+	location->md5 = file->md5;
+	location->line = (unsigned)line;
 }
 
 static const char *demangled(struct places *places, const char *name)
@@ -185,60 +153,61 @@ static const char *demangled(struct places *places, const char *name)
 	return plain ? g_string_chunk_insert_const(places->strings, plain) : NULL;
 }
 
-static const char *function_name(struct places *places, Dwarf_Die *die)
+/* A location in the function or inlined call @entry, as yet with no line. */
+static struct location within(struct places *places, struct dwarf_entry entry)
 {
-	const char *name = string_of(die, DW_AT_linkage_name);
+	const char *linkage_name = string_of(entry, AT_LINKAGE_NAME);
+	struct location location = { .declared_as = string_of(entry, AT_NAME) };
 
-	return demangled(places, name ? name : string_of(die, DW_AT_name));
+	location.function = demangled(places, linkage_name ? linkage_name : location.declared_as);
+	if (dwarf_find_origin(&entry, AT_DECL_LINE))
+		location.declared_line = (unsigned)entry.values[AT_DECL_LINE].number;
+	return location;
+}
+
+static bool covers(const struct dwarf_entry *entry, uint64_t address)
+{
+	g_autoptr(GArray) ranges = array_of(struct range);
+
+	dwarf_ranges(entry, ranges);
+	for_each_in(struct range, range, ranges)
+		if (address >= range->start && address < range->end)
+			return true;
+	return false;
 }
 
 /* Moves @scope to the call inlined in it that holds @address. */
-static bool enter_inlined_call(Dwarf_Die *scope, uint64_t address)
+static bool enter_inlined_call(struct dwarf_entry *scope, uint64_t address)
 {
-	Dwarf_Die die;
-	int done = dwarf_child(scope, &die);
-
-	while (!done) {
-		if (dwarf_haspc(&die, address) <= 0) {
-			done = dwarf_siblingof(&die, &die);
-		} else if (dwarf_tag(&die) == DW_TAG_inlined_subroutine) {
-			*scope = die;
+	for (unsigned depth = 0; dwarf_next_descendant(scope, &depth);)
+		if (scope->tag == DW_TAG_inlined_subroutine && covers(scope, address))
 			return true;
-		} else {
-			done = dwarf_child(&die, &die);
-		}
-	}
 	return false;
 }
 
 static void fill_place(struct places *places, struct code_place *place, uint64_t address)
 {
 	const struct unit *unit = unit_at(places, address);
-	const struct die_range *function = unit ? ranges_find(unit->functions, address) : NULL;
-	const struct line_row *row = unit ? ranges_find(unit->rows, address) : NULL;
-	struct location location = { 0 };
-	const char *name = NULL;
-	Dwarf_Die scope;
+	const struct entry_range *function = unit ? ranges_find(unit->functions, address) : NULL;
+	const struct line_row *row = unit ? ranges_find(unit->lines.rows, address) : NULL;
+	struct dwarf_entry scope;
+	bool has_scope = function && dwarf_entry_at(function->unit, function->offset, &scope);
+	struct location location = has_scope ? within(places, scope) : (struct location){ 0 };
 
 	place->symbol = image_function(places->image, address);
-	if (function) {
-		scope = function->die;
-		name = function_name(places, &scope);
-	}
-	if (!name && place->symbol)
-		name = demangled(places, place->symbol->name);
+	place->missing_dwo = unit ? unit->missing_dwo : NULL;
+	if (!location.function && place->symbol)
+		location.function = demangled(places, place->symbol->name);
 
-	while (function && enter_inlined_call(&scope, address)) {
-		struct location call = locate(unit, number_of(&scope, DW_AT_call_file, UINT64_MAX),
-					      number_of(&scope, DW_AT_call_line, 0));
-
-		call.function = name;
-		g_array_prepend_val(place->locations, call);
-		name = function_name(places, &scope);
+	while (has_scope && enter_inlined_call(&scope, address)) {
+		if (scope.values[AT_CALL_FILE].class)
+			locate(&location, unit, scope.values[AT_CALL_FILE].number,
+			       scope.values[AT_CALL_LINE].number);
+		g_array_prepend_val(place->locations, location);
+		location = within(places, scope);
 	}
 	if (row)
-		location = locate(unit, row->file, row->line);
-	location.function = name;
+		locate(&location, unit, row->file, row->line);
 	g_array_prepend_val(place->locations, location);
 }
 

@@ -11,11 +11,17 @@ struct location {
 	const char *file;      /* relative to @directory, if it is below it */
 	const char *directory; /* where it was compiled */
 	unsigned line;
+
+	/* These tell the source file from a namesake. */
+	const uint8_t *md5;	 /* of the file, if the compiler gave one */
+	const char *declared_as; /* the function's bare name */
+	unsigned declared_line;
 };
 
 struct code_place {
 	const struct symbol *symbol; /* or NULL */
 	GArray *locations;	     /* inlined calls, innermost first, then the function itself */
+	const char *missing_dwo;     /* the file that has the inlined calls, if it was not found */
 };
 
 struct places *places_new(const struct image *image);
@@ -23,18 +29,5 @@ void places_free(struct places *places);
 
 /* It has at least one location, and lasts as long as @places. */
 const struct code_place *places_find(struct places *places, uint64_t address);
-
-/* lines.c */
-
-struct line_row {
-	uint64_t start, end;
-	unsigned file, line;
-};
-
-/* Linkers leave the debug data of discarded functions at address 0, where real code may be. */
-bool is_discarded(const struct image *image, uint64_t start, uint64_t end);
-
-/* The sorted rows of the line program at the start of @program. */
-GArray *line_rows(const struct image *image, const uint8_t *program, size_t size);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "prstatus.h"
 
-#include <elf.h>
+#include "../image/elf.h"
 
 /* r15-r12, rbp, rbx, r11-r8, rax, rcx, rdx, rsi, rdi, orig_rax, rip, cs, rflags, rsp. */
 static const uint16_t x86_64_numbers[] = { 15, 14, 13, 12, 6, 3,	   11, 10, 9,		8,

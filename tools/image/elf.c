@@ -3,12 +3,7 @@
 
 #include <string.h>
 
-/* The sizes of the structures, whose addresses and offsets take @word bytes each. */
-#define HEADER_SIZE(word)  (40 + 3 * (word))
-#define SECTION_SIZE(word) (16 + 6 * (word))
-#define SEGMENT_SIZE(word) (8 + 6 * (word))
-#define SYMBOL_SIZE(word)  (8 + 2 * (word))
-#define NOTE_HEADER_SIZE   12
+#define NOTE_HEADER_SIZE 12
 
 uint64_t elf_number(const uint8_t *bytes, size_t size)
 {
@@ -52,7 +47,7 @@ static bool read_section(const struct elf_file *elf, size_t index, struct elf_se
 			 const struct elf_section *names)
 {
 	unsigned word = elf->address_size;
-	const uint8_t *at = table_entry(elf, &elf->sections, index, SECTION_SIZE(word));
+	const uint8_t *at = table_entry(elf, &elf->sections, index, ELF_SECTION_SIZE(word));
 
 	if (!at)
 		return false;
@@ -109,7 +104,7 @@ enum elf_problem elf_parse(struct elf_file *elf, const void *bytes, size_t size)
 	if (size < EI_NIDENT || (at[EI_CLASS] != ELFCLASS32 && at[EI_CLASS] != ELFCLASS64))
 		return ELF_BAD_HEADER;
 	word = elf->address_size = at[EI_CLASS] == ELFCLASS64 ? 8 : 4;
-	if (size < HEADER_SIZE(word))
+	if (size < ELF_HEADER_SIZE(word))
 		return ELF_BAD_HEADER;
 	if (at[EI_DATA] != ELFDATA2LSB)
 		return ELF_BIG_ENDIAN;
@@ -146,7 +141,7 @@ bool elf_is_whole(const struct elf_file *elf)
 bool elf_segment(const struct elf_file *elf, size_t index, struct elf_segment *segment)
 {
 	unsigned word = elf->address_size;
-	const uint8_t *at = table_entry(elf, &elf->segments, index, SEGMENT_SIZE(word));
+	const uint8_t *at = table_entry(elf, &elf->segments, index, ELF_SEGMENT_SIZE(word));
 	size_t start;
 
 	if (!at)
@@ -225,7 +220,7 @@ static const uint8_t *section_entry(const struct elf_section *section, size_t in
 bool elf_symbol(const struct elf_symbols *symbols, size_t index, struct elf_symbol *symbol)
 {
 	unsigned word = symbols->address_size, info;
-	const uint8_t *at = section_entry(&symbols->entries, index, SYMBOL_SIZE(word));
+	const uint8_t *at = section_entry(&symbols->entries, index, ELF_SYMBOL_SIZE(word));
 
 	if (!at)
 		return false;

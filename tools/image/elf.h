@@ -16,6 +16,12 @@
 
 #include "elf-format.h"
 
+/* The sizes of the structures, whose addresses and offsets take @word bytes each. */
+#define ELF_HEADER_SIZE(word)  (40 + 3 * (word))
+#define ELF_SECTION_SIZE(word) (16 + 6 * (word))
+#define ELF_SEGMENT_SIZE(word) (8 + 6 * (word))
+#define ELF_SYMBOL_SIZE(word)  (8 + 2 * (word))
+
 /* Zeroed, it is a file with no sections and no segments. */
 struct elf_file {
 	const uint8_t *bytes;

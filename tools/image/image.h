@@ -3,11 +3,10 @@
 #ifndef TOOLS_IMAGE_IMAGE_H
 #define TOOLS_IMAGE_IMAGE_H
 
-#include <elfutils/libdwfl.h>
-
 #include "../base/error.h"
 #include "../base/ranges.h"
 #include "../target/target.h"
+#include "object.h"
 
 #define IMAGE_ID_MAX 64
 
@@ -55,14 +54,9 @@ struct image {
 	struct span extab;    /* .ARM.extab */
 	struct span reserved; /* the space for an embedded packed table */
 
-	Elf *elf;
-	Elf *debug_elf;	     /* the separate file, if one was needed and found */
-	Dwfl_Module *module; /* at its link-time address, for line numbers and inlined calls */
-
-	/* Private. */
-	Dwfl *dwfl;
-	uint8_t *inflated;
-	int fd, debug_fd;
+	const struct elf_file *elf; /* that of @file */
+	struct object *file;
+	struct object *debug_file; /* the separate one, if it was needed and found */
 };
 
 /* Debug files are sought beside @path and under /usr/lib/debug, never on the network. */

@@ -3,15 +3,12 @@
 #ifndef TOOLS_IMAGE_INTERNAL_H
 #define TOOLS_IMAGE_INTERNAL_H
 
-#include <gelf.h>
-
 #include "image.h"
 
 /* header.c: says why the file is no linked image of a known architecture, if it is not. */
-bool image_check_header(struct image *image, int fd, GError **error);
+bool image_check_header(struct image *image, GError **error);
 
 /* sections.c */
-Elf_Scn *section_named(Elf *elf, const char *name);
 bool image_load_sections(struct image *image, GError **error);
 bool image_load_cfi(struct image *image, GError **error);
 void image_load_code(struct image *image);

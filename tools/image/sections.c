@@ -1,68 +1,41 @@
 // SPDX-License-Identifier: MIT
 /* What an image's sections say: its memory, its code, its unwind tables and its identity. */
-#include <elfutils/libdwelf.h>
-#include <zstd.h>
-
 #include "internal.h"
 
-#define DIGEST_ID_SIZE	   8
-#define COMPRESSED_BY_ZSTD 2 /* ELFCOMPRESS_ZSTD, which older headers lack */
+#define DIGEST_ID_SIZE 8
 
 /* Linkers align sections, and the padding between two of code is as readable as they are. */
 #define MAX_CODE_PADDING 4095
 
-static const char *section_name(Elf *elf, const GElf_Shdr *header)
+static bool takes_memory(const struct elf_section *header)
 {
-	size_t strings;
-	const char *name =
-		elf_getshdrstrndx(elf, &strings) ? NULL : elf_strptr(elf, strings, header->sh_name);
+	bool is_tls_template = (header->flags & SHF_TLS) && header->type == SHT_NOBITS;
 
-	return name ? name : "";
-}
-
-/* One that is only a header, as in a debug file, does not count. */
-Elf_Scn *section_named(Elf *elf, const char *name)
-{
-	GElf_Shdr header;
-
-	for (Elf_Scn *scn = NULL; elf && (scn = elf_nextscn(elf, scn));)
-		if (gelf_getshdr(scn, &header) && header.sh_type != SHT_NOBITS &&
-		    g_str_equal(section_name(elf, &header), name))
-			return scn;
-	return NULL;
-}
-
-static bool takes_memory(const GElf_Shdr *header)
-{
-	bool is_tls_template = (header->sh_flags & SHF_TLS) && header->sh_type == SHT_NOBITS;
-
-	return (header->sh_flags & SHF_ALLOC) && header->sh_size && !is_tls_template;
+	return (header->flags & SHF_ALLOC) && header->size && !is_tls_template;
 }
 
 bool image_load_sections(struct image *image, GError **error)
 {
-	const uint8_t *file = (const uint8_t *)elf_rawfile(image->elf, NULL);
 	uint64_t top = image->target->address_size == 8 ? UINT64_MAX : UINT32_MAX;
 	bool has_code = false, has_hollow_code = false;
 	const struct image_section *previous = NULL;
-	GElf_Shdr header;
+	struct elf_section header;
 
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(image->elf, scn));) {
-		struct image_section section;
-
-		if (!gelf_getshdr(scn, &header) || !takes_memory(&header))
-			continue;
-		section = (struct image_section){
-			.start = header.sh_addr,
-			.end = header.sh_addr + MIN(header.sh_size, top - header.sh_addr),
-			.name = section_name(image->elf, &header),
-			.bytes = header.sh_type == SHT_NOBITS ? NULL : file + header.sh_offset,
-			.file_offset = header.sh_offset,
-			.writable = header.sh_flags & SHF_WRITE,
+	for (size_t n = 1; elf_section(image->elf, n, &header); n++) {
+		struct image_section section = {
+			.start = header.address,
+			.end = header.address + MIN(header.size, top - header.address),
+			.name = header.name,
+			.bytes = header.bytes,
+			.file_offset = header.offset,
+			.code = header.bytes && (header.flags & SHF_EXECINSTR),
+			.writable = header.flags & SHF_WRITE,
 		};
-		section.code = section.bytes && (header.sh_flags & SHF_EXECINSTR);
+
+		if (!takes_memory(&header))
+			continue;
 		has_code |= section.code;
-		has_hollow_code |= header.sh_flags & SHF_EXECINSTR;
+		has_hollow_code |= header.flags & SHF_EXECINSTR;
 		g_array_append_val(image->sections, section);
 	}
 	if (!has_code)
@@ -80,13 +53,13 @@ bool image_load_sections(struct image *image, GError **error)
 	return true;
 }
 
-static bool in_one_segment(Elf *elf, uint64_t start, uint64_t end)
+static bool in_one_segment(const struct elf_file *elf, uint64_t start, uint64_t end)
 {
-	GElf_Phdr segment;
+	struct elf_segment segment;
 
-	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
-		if (segment.p_type == PT_LOAD && start >= segment.p_vaddr &&
-		    end - segment.p_vaddr <= segment.p_filesz)
+	for (size_t n = 0; elf_segment(elf, n, &segment); n++)
+		if (segment.type == PT_LOAD && start >= segment.address &&
+		    end - segment.address <= segment.file_size)
 			return true;
 	return false;
 }
@@ -171,54 +144,17 @@ static void digest_sections(struct image *image)
 
 bool image_load_id(struct image *image, GError **error)
 {
-	const void *id;
-	ssize_t size = dwelf_elf_gnu_build_id(image->elf, &id);
+	struct elf_note id;
 
-	if (size > IMAGE_ID_MAX)
-		return fail(error, "its build ID is longer than %d bytes", IMAGE_ID_MAX);
-	image->has_build_id = size > 0;
+	image->has_build_id = elf_build_id(image->elf, &id, NULL);
 	if (!image->has_build_id) {
 		digest_sections(image);
 		return true;
 	}
-	image->id_size = (size_t)size;
-	memcpy(image->id, id, image->id_size);
-	return true;
-}
-
-/* libelf inflates this kind itself only from 0.189 on. */
-static bool inflate_zstd(struct image *image, Elf *elf, Elf_Scn *scn, struct span *span)
-{
-	size_t skip = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
-	Elf_Data *raw = elf_rawdata(scn, NULL);
-	GElf_Chdr header;
-
-	if (!raw || !gelf_getchdr(scn, &header) || header.ch_type != COMPRESSED_BY_ZSTD ||
-	    image->inflated)
-		return false;
-	span->bytes = image->inflated = g_try_malloc(header.ch_size);
-	span->size = header.ch_size;
-	return span->bytes &&
-	       ZSTD_decompress(image->inflated, span->size, (const char *)raw->d_buf + skip,
-			       raw->d_size - skip) == span->size;
-}
-
-static bool load_section(struct image *image, Elf *elf, const char *name, struct span *span,
-			 GError **error)
-{
-	Elf_Scn *scn = section_named(elf, name);
-	GElf_Shdr header;
-	Elf_Data *data;
-
-	if (!scn || span->size || !gelf_getshdr(scn, &header))
-		return true;
-	if (((header.sh_flags & SHF_COMPRESSED) && elf_compress(scn, 0, 0) < 0) ||
-	    (g_str_has_prefix(name, ".zdebug") && elf_compress_gnu(scn, 0, 0) < 0))
-		return inflate_zstd(image, elf, scn, span) ||
-		       fail(error, "its compressed %s is damaged", name);
-	data = elf_getdata(scn, NULL);
-	if (data && data->d_buf)
-		*span = (struct span){ data->d_buf, data->d_size, header.sh_addr };
+	if (id.size > IMAGE_ID_MAX)
+		return fail(error, "its build ID is longer than %d bytes", IMAGE_ID_MAX);
+	image->id_size = id.size;
+	memcpy(image->id, id.bytes, id.size);
 	return true;
 }
 
@@ -226,22 +162,21 @@ bool image_load_cfi(struct image *image, GError **error)
 {
 	struct span *debug_frame = &image->cfi[CFI_DEBUG_FRAME];
 	const struct {
-		Elf *elf;
+		struct object *file;
 		const char *name;
 		struct span *span;
 	} wanted[] = {
-		{ image->elf, ".eh_frame", &image->cfi[CFI_EH_FRAME] },
-		{ image->elf, ".eh_frame_hdr", &image->eh_frame_hdr },
-		{ image->elf, ".debug_frame", debug_frame },
-		{ image->elf, ".zdebug_frame", debug_frame },
-		{ image->debug_elf, ".debug_frame", debug_frame },
-		{ image->debug_elf, ".zdebug_frame", debug_frame },
-		{ image->elf, ".ARM.exidx", &image->cfi[CFI_EXIDX] },
-		{ image->elf, ".ARM.extab", &image->extab },
+		{ image->file, ".eh_frame", &image->cfi[CFI_EH_FRAME] },
+		{ image->file, ".eh_frame_hdr", &image->eh_frame_hdr },
+		{ image->file, ".debug_frame", debug_frame },
+		{ image->debug_file, ".debug_frame", debug_frame },
+		{ image->file, ".ARM.exidx", &image->cfi[CFI_EXIDX] },
+		{ image->file, ".ARM.extab", &image->extab },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
-		if (!load_section(image, wanted[i].elf, wanted[i].name, wanted[i].span, error))
+		if (!wanted[i].span->size &&
+		    !object_contents(wanted[i].file, wanted[i].name, wanted[i].span, error))
 			return false;
 	find_by_symbols(image, "__unspool_eh_frame_start", "__unspool_eh_frame_end",
 			&image->cfi[CFI_EH_FRAME]);

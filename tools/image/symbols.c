@@ -3,74 +3,48 @@
 #include "internal.h"
 
 struct symbol_table {
-	Elf *elf;
-	Elf_Data *data;
-	size_t strings;
+	const struct elf_file *elf;
+	struct elf_symbols symbols;
 };
 
-static bool find_table(Elf *elf, unsigned type, struct symbol_table *table)
+static bool find_table(const struct object *file, unsigned type, struct symbol_table *table)
 {
-	GElf_Shdr header;
-
-	for (Elf_Scn *scn = NULL; elf && (scn = elf_nextscn(elf, scn));) {
-		if (gelf_getshdr(scn, &header) && header.sh_type == type) {
-			*table = (struct symbol_table){ elf, elf_getdata(scn, NULL),
-							header.sh_link };
-			return true;
-		}
-	}
-	return false;
+	if (!file || !elf_symbols_of_type(&file->elf, type, &table->symbols))
+		return false;
+	table->elf = &file->elf;
+	return true;
 }
 
 static struct symbol_table best_table(const struct image *image)
 {
 	struct symbol_table table = { 0 };
 
-	if (!find_table(image->elf, SHT_SYMTAB, &table) &&
-	    !find_table(image->debug_elf, SHT_SYMTAB, &table))
-		find_table(image->elf, SHT_DYNSYM, &table);
+	if (!find_table(image->file, SHT_SYMTAB, &table) &&
+	    !find_table(image->debug_file, SHT_SYMTAB, &table))
+		find_table(image->file, SHT_DYNSYM, &table);
 	return table;
 }
 
-static bool is_function(const GElf_Sym *sym)
+static bool is_function(const struct elf_symbol *sym)
 {
-	return GELF_ST_TYPE(sym->st_info) == STT_FUNC ||
-	       GELF_ST_TYPE(sym->st_info) == STT_GNU_IFUNC;
+	return sym->type == STT_FUNC || sym->type == STT_GNU_IFUNC;
 }
 
-/* Moves @index past the next defined symbol, and returns its name. NULL after the last. */
-static const char *next_symbol(const struct image *image, const struct symbol_table *table,
-			       int *index, GElf_Sym *sym)
+static uint64_t address_of(const struct image *image, const struct elf_symbol *sym)
 {
-	while (gelf_getsym(table->data, (*index)++, sym)) {
-		const char *name = elf_strptr(table->elf, table->strings, sym->st_name);
-
-		if (!name || !*name || sym->st_shndx == SHN_UNDEF ||
-		    GELF_ST_TYPE(sym->st_info) == STT_FILE)
-			continue;
-		if (is_function(sym))
-			sym->st_value = without_thumb_bit(image, sym->st_value);
-		return name;
-	}
-	return NULL;
+	return is_function(sym) ? without_thumb_bit(image, sym->value) : sym->value;
 }
 
-bool image_lookup(const struct image *image, const char *wanted, struct range *where)
+bool image_lookup(const struct image *image, const char *name, struct range *where)
 {
 	struct symbol_table table = best_table(image);
-	bool found = false;
-	const char *name;
-	GElf_Sym sym;
+	struct elf_symbol sym;
 
-	for (int i = 0; (name = next_symbol(image, &table, &i, &sym));) {
-		if (!g_str_equal(name, wanted))
-			continue;
-		*where = (struct range){ sym.st_value, sym.st_value + sym.st_size };
-		found = true;
-		if (GELF_ST_BIND(sym.st_info) != STB_LOCAL)
-			break;
-	}
-	return found;
+	if (!elf_lookup(&table.symbols, name, &sym))
+		return false;
+	where->start = address_of(image, &sym);
+	where->end = where->start + sym.size;
+	return true;
 }
 
 /* From here on, a section holds data ("$d") or instructions ("$a", "$t", "$x"). */
@@ -106,47 +80,48 @@ static void add_mapped_data(struct image *image, GArray *mappings)
 }
 
 /* The section of code that @sym lies in. A symbol at the end of one is not in the next. */
-static const struct image_section *code_section_of(const struct image *image, Elf *elf,
-						   const GElf_Sym *sym)
+static const struct image_section *
+code_section_of(const struct image *image, const struct elf_file *elf, const struct elf_symbol *sym)
 {
-	const struct image_section *section = ranges_find(image->sections, sym->st_value);
-	GElf_Shdr own;
+	const struct image_section *section = ranges_find(image->sections, address_of(image, sym));
+	struct elf_section own;
 
-	if (!section || !section->code || GELF_ST_TYPE(sym->st_info) == STT_TLS)
+	if (!section || !section->code || !*sym->name || sym->type == STT_TLS ||
+	    sym->type == STT_FILE)
 		return NULL;
-	if (sym->st_shndx >= SHN_LORESERVE)
-		return is_function(sym) || sym->st_shndx == SHN_XINDEX ? section : NULL;
-	if (!gelf_getshdr(elf_getscn(elf, sym->st_shndx), &own) || !(own.sh_flags & SHF_ALLOC))
+	if (sym->section >= SHN_LORESERVE)
+		return is_function(sym) || sym->section == SHN_XINDEX ? section : NULL;
+	if (!elf_section(elf, sym->section, &own) || !(own.flags & SHF_ALLOC))
 		return NULL;
-	return own.sh_addr == section->start ? section : NULL;
+	return own.address == section->start ? section : NULL;
 }
 
 void image_load_symbols(struct image *image)
 {
 	g_autoptr(GArray) mappings = array_of(struct mapping);
 	struct symbol_table table = best_table(image);
-	const char *name;
-	GElf_Sym sym;
+	struct elf_symbol sym;
 
-	for (int i = 0; (name = next_symbol(image, &table, &i, &sym));) {
+	for (size_t n = 0; elf_symbol(&table.symbols, n, &sym); n++) {
 		const struct image_section *section = code_section_of(image, table.elf, &sym);
+		const char *name = sym.name;
 		struct symbol symbol = {
-			.start = sym.st_value,
+			.start = address_of(image, &sym),
 			.name = name,
 			.function = is_function(&sym),
-			.global = GELF_ST_BIND(sym.st_info) != STB_LOCAL,
-			.weak = GELF_ST_BIND(sym.st_info) == STB_WEAK,
-			.sized = sym.st_size != 0,
+			.global = sym.binding != STB_LOCAL,
+			.weak = sym.binding == STB_WEAK,
+			.sized = sym.size != 0,
 		};
 
 		if (!section)
 			continue;
-		symbol.end = symbol.start + MIN(sym.st_size, section->end - symbol.start);
+		symbol.end = symbol.start + MIN(sym.size, section->end - symbol.start);
 		if (is_mapping_symbol(image, name))
 			g_array_append_vals(
 				mappings,
 				&(struct mapping){ symbol.start, section->end, name[1] == 'd' }, 1);
-		else if (GELF_ST_TYPE(sym.st_info) == STT_OBJECT)
+		else if (sym.type == STT_OBJECT)
 			add_data(image->data, symbol.start, symbol.end);
 		else if (!g_str_has_prefix(name, ".L"))
 			g_array_append_val(image->symbols, symbol);

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* unspool pack: writes the table to a file, or patches it into the image. */
-#include <errno.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
 #include "../../core/source/packed/format.h"
 #include "../base/file.h"
@@ -25,21 +22,11 @@ static bool patch_image(const struct image *image, GBytes *table, const char *pa
 {
 	const struct image_section *section = ranges_find(image->sections, image->reserved.address);
 	size_t offset = section->file_offset + (image->reserved.address - section->start);
-	struct stat original;
-	uint8_t *copy = MAP_FAILED;
-	bool written;
+	g_autofree uint8_t *copy = g_memdup2(image->elf->bytes, image->elf->size);
 
-	if (!fstat(image->fd, &original))
-		copy = mmap(NULL, original.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, image->fd,
-			    0);
-	if (copy == MAP_FAILED)
-		return fail(error, "%s: %s", image->path, g_strerror(errno));
 	memset(copy + offset, 0, image->reserved.size);
 	memcpy(copy + offset, g_bytes_get_data(table, NULL), g_bytes_get_size(table));
-	written = file_write(path, copy, original.st_size, (int)(original.st_mode & ACCESSPERMS),
-			     error);
-	munmap(copy, original.st_size);
-	return written;
+	return file_write(path, copy, image->elf->size, file_mode(image->path), error);
 }
 
 static size_t room_for(size_t size)
@@ -141,9 +128,9 @@ static enum status pack(const struct invocation *invocation, const char *output,
 	size = g_bytes_get_size(table);
 	if (flags.embed && size > image->reserved.size)
 		return ask_for_room(image, size, invocation->json, error);
-	if (flags.embed
-		    ? !patch_image(image, table, output, error)
-		    : !file_write(output, g_bytes_get_data(table, NULL), size, DEFFILEMODE, error))
+	if (flags.embed ? !patch_image(image, table, output, error)
+			: !file_write(output, g_bytes_get_data(table, NULL), size, FILE_MODE_PLAIN,
+				      error))
 		return STATUS_ERROR;
 	if (invocation->json)
 		print_report(image, &report);

@@ -1,20 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Rules and DWARF expressions, spelled for people. */
-#include <dwarf.h>
-#include <elfutils/known-dwarf.h>
 #include <inttypes.h>
 
+#include "../dwarf/opcodes.h"
 #include "../target/target.h"
-
-static const char *operation_name(uint8_t opcode)
-{
-	static const char *const names[256] = {
-#define DWARF_ONE_KNOWN_DW_OP(name, code) [code] = #name,
-		DWARF_ALL_KNOWN_DW_OP
-	};
-
-	return names[opcode];
-}
 
 /*
  * DWARF 5, 7.7.1, one letter an operand: a digit is an unsigned size, 'a' to 'h' a signed one,
@@ -74,11 +63,11 @@ static bool append_operation(GString *text, const struct target *target, struct 
 {
 	uint8_t opcode = (code->size--, *code->bytes++);
 
-	if (!operation_name(opcode)) {
+	if (!dwarf_operation_name(opcode)) {
 		g_string_append_printf(text, "0x%02x", opcode);
 		return false;
 	}
-	g_string_append(text, operation_name(opcode));
+	g_string_append(text, dwarf_operation_name(opcode));
 	if (opcode >= DW_OP_reg0 && opcode <= DW_OP_breg31) {
 		g_string_append_c(text, '(');
 		append_register(text, target, (opcode - DW_OP_reg0) % (DW_OP_breg0 - DW_OP_reg0));
