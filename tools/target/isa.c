@@ -3,20 +3,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include <libelf.h>
-
 #include "host.h"
 #include "isa.h"
 
 const struct isa *isa_of(const struct image *image)
 {
 	const struct host *host = image->target->host;
-	struct elf_file elf;
-	size_t size;
-	const char *bytes = elf_rawfile(image->elf, &size);
 
-	elf_parse(&elf, bytes, size);
-	return host->choose_isa ? host->choose_isa(&elf) : host->isa;
+	return host->choose_isa ? host->choose_isa(image->elf) : host->isa;
 }
 
 void isa_decode(const struct isa *isa, const uint8_t *bytes, size_t size, uint64_t address,
