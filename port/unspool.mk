@@ -107,7 +107,7 @@ $(unspool_built): unspool-always
 unspool_hostcc := $(or $(HOSTCC),cc)
 unspool_tailor := $(UNSPOOL_BUILD)/tailor
 $(unspool_tailor): $(UNSPOOL_DIR)/tools/tailor.c $(UNSPOOL_DIR)/tools/image/elf.c \
-		$(filter-out %/verb.c,$(wildcard $(UNSPOOL_DIR)/tools/link/*.[ch]))
+		$(filter-out %/verb.c %/stack.c,$(wildcard $(UNSPOOL_DIR)/tools/link/*.[ch]))
 	@mkdir -p $(@D)
 	$(if $(V),,@echo '  HOSTCC  $@';) $(unspool_hostcc) -std=gnu11 $(filter %.c,$^) -o $@
 

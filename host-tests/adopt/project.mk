@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: MIT
 # Projects outside the checkout that take unspool in each of the ways that the manual offers.
 
-ADOPT_TESTS := $(addprefix test-adopt-,readme firmware-builds install kconfig lists tailoring)
+ADOPT_TESTS := $(addprefix test-adopt-,readme firmware-builds install kconfig lists tailoring stack)
 HOST_TESTS += $(ADOPT_TESTS)
-LONG_TESTS += test-adopt-host-command
+LONG_TESTS += test-adopt-host-command test-adopt-stack-all
 TEST_PACKAGES += cmake ninja-build git g++ python3-kconfiglib
 
 .PHONY: test-adopt $(ADOPT_TESTS) test-adopt-host-command
@@ -13,7 +13,11 @@ test-adopt-install: build/host/libunspool.a build/host/include
 $(ADOPT_TESTS) test-adopt-host-command: test-adopt-%: $$(DIST) $$(TOOL)
 	$(Q)LLVM=$(LLVM) DIST=$(DIST) host-tests/adopt/$*
 
-$(eval $(call tidy,adopt-kernel,$(wildcard host-tests/adopt/kernel/*.c),$(call includes,x86_64)))
+.PHONY: test-adopt-stack-all
+test-adopt-stack-all: $$(TOOL)
+	$(Q)host-tests/adopt/stack all
+
+$(eval $(call tidy,adopt-kernel,$(wildcard host-tests/adopt/kernel/*.c host-tests/adopt/hooks/*.c),$(call includes,x86_64)))
 $(eval $(call tidy,adopt-firmware,$(wildcard host-tests/adopt/firmware/*.c), \
 	$(call includes,$(host.arch)) -fno-builtin))
 $(eval $(call tidy,adopt-hosted,host-tests/adopt/hosted.cc,$(call includes,$(host.arch))))

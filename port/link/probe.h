@@ -20,6 +20,7 @@
  *				or rules that are TRAPS, CALLS_ONLY or UNPROVEN
  *	UNSPOOL_HOOK_STACK	the most stack that a hook takes; undefined if that is not known
  *	UNSPOOL_PANIC_STACK	the same for the panic path, its hooks included
+ *	UNSPOOL_PANIC_STACK_SEEN  the least that it takes; undefined without the host command
  *	UNSPOOL_UNHANDLED(X)	X(name) for each weak interrupt handler that is an endless loop
  *
  * The library's own code changes the table and the stack, so the image is linked until these

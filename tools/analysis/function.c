@@ -136,15 +136,28 @@ static void summarise(const struct trace *trace)
 		function->proof = MAX(function->proof, proof_of(trace));
 }
 
-void analyse_function(struct program *program, struct function *function)
+static struct trace trace_of(struct program *program, struct function *function)
 {
 	bool pushed = function->link == REG_ZERO;
-	struct trace trace = {
+
+	return (struct trace){
 		.program = program,
 		.function = function,
 		.return_column = pushed ? program->image->target->return_column : function->link,
 		.entry_sp = pushed ? -(int64_t)program->word : 0,
 	};
+}
+
+static void finish_trace(struct trace *trace)
+{
+	trace_clear(trace);
+	g_clear_pointer(&trace->cuts, g_hash_table_unref);
+	g_clear_pointer(&trace->labels, g_hash_table_unref);
+}
+
+void analyse_function(struct program *program, struct function *function)
+{
+	struct trace trace = trace_of(program, function);
 
 	if (function->begun || program->depth == MAX_DEPTH)
 		return;
@@ -163,7 +176,16 @@ void analyse_function(struct program *program, struct function *function)
 
 	program->depth--;
 	function->done = true;
-	trace_clear(&trace);
-	g_clear_pointer(&trace.cuts, g_hash_table_unref);
-	g_clear_pointer(&trace.labels, g_hash_table_unref);
+	finish_trace(&trace);
+}
+
+void inspect_function(struct program *program, struct function *function,
+		      void (*inspect)(void *context, struct trace *trace), void *context)
+{
+	struct trace trace = trace_of(program, function);
+
+	analyse_function(program, function);
+	trace_until_settled(&trace);
+	inspect(context, &trace);
+	finish_trace(&trace);
 }

@@ -154,6 +154,10 @@ void join_parent(struct trace *orphan, const struct block *block, uint64_t addre
 /* Does nothing if it has been begun. */
 void analyse_function(struct program *program, struct function *function);
 
+/* Analyses a function, and shows its settled trace to @inspect. */
+void inspect_function(struct program *program, struct function *function,
+		      void (*inspect)(void *context, struct trace *trace), void *context);
+
 /* claims.c */
 
 void make_claims(struct trace *trace);

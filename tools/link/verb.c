@@ -2,7 +2,7 @@
 /* unspool link: the loop of link.c, with a packed table. */
 #include "../base/verb.h"
 #include "../pack/pack.h"
-#include "link.h"
+#include "verb.h"
 
 static struct {
 	char *sources, *build, *tables;
@@ -50,7 +50,8 @@ static bool examine(struct link_job *job, size_t *room, struct words *notes)
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Image) image = image_open(job->output, &error);
 
-	(void)notes;
+	if (image)
+		raise_stack_facts(&job->facts, image, notes);
 	if (!words_have(&job->tables, "packed"))
 		return true;
 	if (image && embed_table(&job->facts, image, room, &error))
