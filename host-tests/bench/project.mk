@@ -6,10 +6,18 @@ include host-tests/support/support.mk
 BENCH := host-tests/bench
 BENCH_SOURCES := $(addprefix $(BENCH)/,main.c ours.c peers.c probe.c scenarios.c sqlite.c)
 BENCH_CFLAGS = -std=gnu11 -D_GNU_SOURCE -O2 $(WARNINGS) $(SUPPORT_CFLAGS) -I$(BENCH) \
-	$(call includes,$(host.arch))
-BENCH_LIBS := -Wl,-z,now -l:libsqlite3.a -lunwind -lglib-2.0 -lm
+	$(call includes,$(host.arch)) -idirafter $(PEERS)/usr/include/$(peers_triplet)
+BENCH_LIBS = -Wl,-z,now -l:libsqlite3.a -L$(PEERS)/usr/lib/$(peers_triplet) -lunwind -lglib-2.0 -lm \
+	'-Wl,-rpath,$$ORIGIN/peers/usr/lib/$(peers_triplet):$$ORIGIN/peers/usr/lib/llvm$(LLVM)/lib'
 BENCH_SEED ?= 1
-TEST_PACKAGES += libunwind-dev libunwind$(LLVM) libsqlite3-dev
+TEST_PACKAGES += libsqlite3-dev
+
+# To install either libunwind would remove another version's, and the libc++ that needs it.
+PEERS := build/bench/peers
+peers_triplet = $(shell $(host.gcc) -print-multiarch)
+$(PEERS)/unpacked:
+	$(Q)tools/setup/unpack $(PEERS) libunwind-dev libunwind8 libunwind$(LLVM) && touch $@
+tidy-bench/$(BENCH)/peers.c: $(PEERS)/unpacked
 
 frame_pointers_for = $(if $(filter %-fp,$1),-fno-omit-frame-pointer)
 
@@ -21,7 +29,8 @@ build/bench/workload-%.o: build/bench/generate $(BENCH)/workload.h
 	$(Q)$< $(wordlist 1,2,$(subst -, ,$*)) | \
 		$(host.gcc) -O2 -I$(BENCH) $(call frame_pointers_for,$*) -x c -c - -o $@
 
-build/bench/%.elf: build/bench/workload-%.o $(BENCH_SOURCES) $(BENCH)/bench.h build/host/libunspool.a
+build/bench/%.elf: build/bench/workload-%.o $(BENCH_SOURCES) $(BENCH)/bench.h build/host/libunspool.a \
+		| $(PEERS)/unpacked
 	$(Q)$(host.gcc) $(BENCH_CFLAGS) $(call frame_pointers_for,$*) $(filter-out %.h,$^) \
 		$(BENCH_LIBS) -o $@
 
