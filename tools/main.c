@@ -7,6 +7,12 @@
 #include "base/verb.h"
 #include "target/target.h"
 
+#ifdef G_OS_WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+#endif
+
 static const struct verb *const verbs[] = { &link_verb, &pack_verb, &check_verb, &cfi_verb,
 					    &decode_verb };
 
@@ -33,8 +39,9 @@ static void print_version(void)
 	printf("unspool %s\narchitectures: %s\n", targets[0]->version, names);
 }
 
-static enum status run_verb(const struct verb *verb, int argc, char **argv, GError **error)
+static enum status run_verb(const struct verb *verb, char **words, GError **error)
 {
+	g_auto(GStrv) left = g_strdupv(words);
 	g_autoptr(GOptionContext) parser = g_option_context_new(verb->operands);
 	g_autofree char *name = g_strconcat("unspool ", verb->name, NULL);
 	gboolean json = false;
@@ -43,6 +50,7 @@ static enum status run_verb(const struct verb *verb, int argc, char **argv, GErr
 		G_OPTION_ENTRY_NULL,
 	};
 	struct invocation invocation;
+	char **operands;
 
 	g_set_prgname(name);
 	g_option_context_set_summary(parser, verb->summary);
@@ -50,13 +58,12 @@ static enum status run_verb(const struct verb *verb, int argc, char **argv, GErr
 	if (verb->options)
 		g_option_context_add_main_entries(parser, verb->options, NULL);
 	g_option_context_add_main_entries(parser, common, NULL);
-	if (!g_option_context_parse(parser, &argc, &argv, error))
+	if (!g_option_context_parse_strv(parser, &left, error))
 		return STATUS_ERROR;
 
 	/* GLib leaves the separator in place if an operand after it starts with a dash. */
-	if (argc > 1 && g_str_equal(argv[1], "--"))
-		argc--, argv++;
-	invocation = (struct invocation){ argv + 1, (unsigned)argc - 1, json };
+	operands = left + 1 + !g_strcmp0(left[1], "--");
+	invocation = (struct invocation){ operands, g_strv_length(operands), json };
 	if (invocation.count < verb->min_operands || invocation.count > verb->max_operands) {
 		fail(error, "usage: %s [OPTION...] %s", name, verb->operands);
 		return STATUS_ERROR;
@@ -64,9 +71,9 @@ static enum status run_verb(const struct verb *verb, int argc, char **argv, GErr
 	return verb->run(&invocation, error);
 }
 
-static enum status dispatch(int argc, char **argv, GError **error)
+static enum status dispatch(char **argv, GError **error)
 {
-	if (argc < 2) {
+	if (!argv[0] || !argv[1]) {
 		print_help(stderr);
 		return STATUS_ERROR;
 	}
@@ -80,18 +87,49 @@ static enum status dispatch(int argc, char **argv, GError **error)
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++)
 		if (g_str_equal(argv[1], verbs[i]->name))
-			return run_verb(verbs[i], argc - 1, argv + 1, error);
+			return run_verb(verbs[i], argv + 1, error);
 	fail(error, "there is no verb \"%s\"; see unspool --help", argv[1]);
 	return STATUS_ERROR;
 }
 
-int main(int argc, char **argv)
-{
-	g_autoptr(GError) error = NULL;
-	enum status status;
+#ifdef G_OS_WIN32
 
+static UINT code_page_before;
+
+static void restore_console(void)
+{
+	fflush(stdout);
+	SetConsoleOutputCP(code_page_before);
+}
+
+/* Makes Windows like the other hosts: bytes pass unchanged, and all text is UTF-8. */
+static char **set_up_host(char **argv G_GNUC_UNUSED)
+{
+	_setmode(fileno(stdin), _O_BINARY);
+	_setmode(fileno(stdout), _O_BINARY);
+	_setmode(fileno(stderr), _O_BINARY);
+	code_page_before = GetConsoleOutputCP();
+	if (SetConsoleOutputCP(CP_UTF8))
+		atexit(restore_console);
+	return g_win32_get_command_line();
+}
+
+#else
+
+static char **set_up_host(char **argv)
+{
 	setlocale(LC_CTYPE, "");
-	status = dispatch(argc, argv, &error);
+	return g_strdupv(argv);
+}
+
+#endif
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+	g_auto(GStrv) words = set_up_host(argv);
+	g_autoptr(GError) error = NULL;
+	enum status status = dispatch(words, &error);
+
 	if (error)
 		complain("%s", error->message);
 	if (fflush(stdout) || ferror(stdout)) {

@@ -7,6 +7,7 @@
 #include "../base/verb.h"
 #include "../dwarf/opcodes.h"
 #include "../rows/cfi.h"
+#include "../target/host.h"
 
 /* Everything is gathered as JSON, and the text is printed from that. */
 struct listing {
@@ -14,13 +15,21 @@ struct listing {
 	json_t *cie_program, *program;
 };
 
+static const char *instruction_name(const struct target *target, uint8_t opcode)
+{
+	const char *name = target->host->cfa_name ? target->host->cfa_name(opcode) : NULL;
+
+	if (!name)
+		name = dwarf_instruction_name(opcode);
+	return name ? name : "vendor_extension";
+}
+
 static void add_instruction(void *context, const struct cfi_instruction *insn)
 {
 	struct listing *listing = context;
 	const struct target *target = listing->image->target;
 	uint8_t opcode = insn->bytes.bytes[0];
-	const char *known = dwarf_instruction_name(opcode);
-	g_autoptr(GString) text = g_string_new(known ? known : "vendor_extension");
+	g_autoptr(GString) text = g_string_new(instruction_name(target, opcode));
 	char name[REGISTER_NAME_SIZE];
 
 	if (opcode == DW_CFA_nop)

@@ -82,9 +82,9 @@ static json_t *source_json(const struct crash *crash, char *const *roots)
 
 	if (!text)
 		return json_null();
-	return json_pack("{so so so sb}", "file", json_text(source.location->file), "line",
+	return json_pack("{so so so sb so}", "file", json_text(source.location->file), "line",
 			 line_json(source.location->line), "text", json_text(text), "stale",
-			 source.stale);
+			 source.stale, "doubt", json_text(source.doubt));
 }
 
 static json_t *strings_json(GPtrArray *strings)

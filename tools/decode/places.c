@@ -198,6 +198,10 @@ static void fill_place(struct places *places, struct code_place *place, uint64_t
 	place->missing_dwo = unit ? unit->missing_dwo : NULL;
 	if (!location.function && place->symbol)
 		location.function = demangled(places, place->symbol->name);
+	/* DWARF calls a detached part or a clone by the name of its function. */
+	place->symbol_name = place->symbol && strchr(place->symbol->name, '.')
+				     ? demangled(places, place->symbol->name)
+				     : location.function;
 
 	while (has_scope && enter_inlined_call(&scope, address)) {
 		if (scope.values[AT_CALL_FILE].class)

@@ -20,6 +20,7 @@ struct location {
 
 struct code_place {
 	const struct symbol *symbol; /* or NULL */
+	const char *symbol_name;     /* what an offset from @symbol goes with: "f", or "f.cold" */
 	GArray *locations;	     /* inlined calls, innermost first, then the function itself */
 	const char *missing_dwo;     /* the file that has the inlined calls, if it was not found */
 };

@@ -32,6 +32,7 @@ static bool check_framing(GBytes *bytes, size_t intact, struct record_header *he
 static const struct target *find_target(const uint8_t *record, const struct record_header *header,
 					GError **error)
 {
+	g_autofree char *known = target_names();
 	unsigned machine, address_size;
 	const struct target *target;
 
@@ -41,7 +42,9 @@ static const struct target *find_target(const uint8_t *record, const struct reco
 	}
 	target = target_find(machine, address_size);
 	if (!target)
-		fail(error, "the record is from an unknown architecture, ELF machine %u", machine);
+		fail(error,
+		     "the record is from an unknown architecture (ELF machine %u), not one of %s",
+		     machine, known);
 	return target;
 }
 

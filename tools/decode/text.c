@@ -55,7 +55,7 @@ static void show_location(const struct crash *crash, const struct crash_frame *f
 {
 	const struct symbol *symbol = frame->place->symbol;
 
-	say(STYLE_NAME, "", at->function);
+	say(STYLE_NAME, "", inlined ? at->function : frame->place->symbol_name);
 	if (!inlined && symbol)
 		printf("+0x%" PRIx64,
 		       link_address(crash, frame->module, frame->pc) - symbol->start);
@@ -72,8 +72,8 @@ static void show_source(const struct source_line *source, int indent)
 {
 	printf("%*s%u |", indent + 4, "", source->location->line);
 	say(STYLE_HEADING, " ", source->text);
-	if (source->stale)
-		print_styled(STYLE_WARNING, "    (this file is newer than the ELF file)");
+	if (source->doubt)
+		print_styled(STYLE_WARNING, "    (%s)", source->doubt);
 	putchar('\n');
 }
 

@@ -58,8 +58,6 @@ const char *dwarf_instruction_name(unsigned opcode)
 		INSTRUCTION(MIPS_advance_loc8),
 		INSTRUCTION(GNU_args_size),
 		INSTRUCTION(GNU_negative_offset_extended),
-		INSTRUCTION(AARCH64_negate_ra_state),
-		INSTRUCTION(AARCH64_negate_ra_state_with_pc),
 	};
 
 	/* Three instructions keep an operand in their low bits. */

@@ -4,15 +4,21 @@
 
 #define ARCHIVE_MAGIC "!<arch>\n"
 
-static const char *machine_name(unsigned machine)
+static const char *machine_name(const struct elf_file *elf)
 {
-	switch (machine) {
+	bool wide = elf->address_size == 8;
+
+	switch (elf->machine) {
 	case EM_386:
 		return "i386";
 	case EM_X86_64:
-		return "x32";
+		return wide ? "x86_64" : "x32";
 	case EM_AARCH64:
-		return "AArch64 ILP32";
+		return wide ? "AArch64" : "AArch64 ILP32";
+	case EM_ARM:
+		return "32-bit Arm";
+	case EM_RISCV:
+		return wide ? "RV64" : "RV32";
 	case EM_MIPS:
 		return "MIPS";
 	case EM_PPC:
@@ -62,7 +68,7 @@ static bool check_kind(struct image *image, GError **error)
 	image->target = target_find(elf->machine, elf->address_size);
 	if (!image->target)
 		return fail(error, "for another architecture (%s, ELF machine %u), not one of %s",
-			    machine_name(elf->machine), elf->machine, known);
+			    machine_name(elf), elf->machine, known);
 	return true;
 }
 

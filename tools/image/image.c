@@ -15,8 +15,10 @@ static bool load(struct image *image, const char *debug_path, GError **error)
 		image->debug_file = object_find_debug_file(image->file);
 	image_load_symbols(image);
 	image_load_code(image);
+	if (!image_load_id(image, error) || !image_load_cfi(image, error))
+		return false;
 	image_choose_functions(image);
-	return image_load_id(image, error) && image_load_cfi(image, error);
+	return true;
 }
 
 struct image *image_open_with(const char *path, const char *debug_path, GError **error)

@@ -29,7 +29,8 @@ struct symbol {
 	const char *name; /* as in the file: see symbol_demangle() */
 	bool function;	  /* STT_FUNC, and not just a label */
 	bool global, weak;
-	bool sized; /* in image.functions, one that is not runs up to whatever follows it */
+	bool hidden; /* it was global in its object file, if not in the image */
+	bool sized;  /* in image.functions, one that is not runs up to whatever follows it */
 };
 
 struct image {

@@ -16,6 +16,8 @@ bool image_load_id(struct image *image, GError **error);
 
 /* symbols.c */
 void image_load_symbols(struct image *image);
+
+/* functions.c */
 void image_choose_functions(struct image *image);
 
 static inline uint64_t without_thumb_bit(const struct image *image, uint64_t address)

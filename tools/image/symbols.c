@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The symbols in code, the data among it, and the one name that each address goes by. */
+/* The symbols in code, and the data among it. */
 #include "internal.h"
 
 struct symbol_table {
@@ -101,6 +101,7 @@ void image_load_symbols(struct image *image)
 	g_autoptr(GArray) mappings = array_of(struct mapping);
 	struct symbol_table table = best_table(image);
 	struct elf_symbol sym;
+	bool were_global = false;
 
 	for (size_t n = 0; elf_symbol(&table.symbols, n, &sym); n++) {
 		const struct image_section *section = code_section_of(image, table.elf, &sym);
@@ -110,10 +111,15 @@ void image_load_symbols(struct image *image)
 			.name = name,
 			.function = is_function(&sym),
 			.global = sym.binding != STB_LOCAL,
+			.hidden = sym.visibility != STV_DEFAULT ||
+				  (were_global && sym.binding == STB_LOCAL),
 			.weak = sym.binding == STB_WEAK,
 			.sized = sym.size != 0,
 		};
 
+		/* GNU ld lists the symbols that it has made local under a file with no name. */
+		if (sym.type == STT_FILE)
+			were_global = !*name;
 		if (!section)
 			continue;
 		symbol.end = symbol.start + MIN(sym.size, section->end - symbol.start);
@@ -129,63 +135,4 @@ void image_load_symbols(struct image *image)
 	add_mapped_data(image, mappings);
 	ranges_merge(image->data);
 	ranges_sort(image->symbols);
-}
-
-/* Among aliases: one with a size, a function, the one that is exported, then the plainest. */
-static int by_start_and_merit(const void *left, const void *right)
-{
-	const struct symbol *a = left, *b = right;
-	const int keys[] = {
-		COMPARE(a->start, b->start),
-		COMPARE(b->sized, a->sized),
-		COMPARE(b->function, a->function),
-		COMPARE(strspn(a->name, "_"), strspn(b->name, "_")),
-		COMPARE(a->weak, b->weak),
-		COMPARE(b->global, a->global),
-		COMPARE(strlen(a->name), strlen(b->name)),
-	};
-
-	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-		if (keys[i])
-			return keys[i];
-	return strcmp(a->name, b->name);
-}
-
-/* Where an unsized symbol must end, whatever symbols follow. At or before its start if it is data.
- */
-static uint64_t label_limit(const struct image *image, uint64_t start)
-{
-	const struct image_section *section = ranges_find(image->sections, start);
-	const struct range *code = ranges_find(image->code, start);
-	unsigned data = ranges_after(image->data, start);
-	uint64_t limit = code ? MIN(code->end, section->end) : start;
-
-	if (data < image->data->len)
-		limit = MIN(limit, g_array_index(image->data, struct range, data).start);
-	return limit;
-}
-
-void image_choose_functions(struct image *image)
-{
-	g_autoptr(GArray) candidates = g_array_copy(image->symbols);
-	struct symbol *last = NULL;
-
-	g_array_sort(candidates, by_start_and_merit);
-	for_each_in(struct symbol, symbol, candidates) {
-		bool inside_last = last && symbol->start < last->end;
-
-		if (!symbol->sized && !symbol->function && !symbol->global)
-			continue;
-		if (!symbol->sized)
-			symbol->end = label_limit(image, symbol->start);
-		if (symbol->end <= symbol->start || (last && symbol->start == last->start))
-			continue;
-		/* A second entry point takes over the rest of a function; a mere label does not. */
-		if (inside_last && last->sized && (!symbol->sized || symbol->end < last->end))
-			continue;
-		if (inside_last)
-			last->end = symbol->start;
-		g_array_append_vals(image->functions, symbol, 1);
-		last = &g_array_index(image->functions, struct symbol, image->functions->len - 1);
-	}
 }

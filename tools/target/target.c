@@ -31,5 +31,5 @@ char *target_names(void)
 
 	for (const struct target *const *t = targets; *t; t++)
 		g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*t)->name);
-	return g_string_free(names, false);
+	return g_string_free(g_string_append(names, TARGETS_LEFT_OUT), false);
 }

@@ -104,7 +104,7 @@ const struct target *target_find(unsigned machine, unsigned address_size);
 /* Its place in targets[], and so in any other array made from TARGETS(). */
 unsigned target_index(const struct target *target);
 
-/* Their names with commas between, to free. */
+/* Their names, and then what any that was left out would need. To free. */
 char *target_names(void);
 
 #endif
