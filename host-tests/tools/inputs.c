@@ -37,6 +37,14 @@ TEST(each_unusable_input_gets_one_line_and_no_output)
 	assert_refused("objcopy -R .eh_frame -R .eh_frame_hdr " KERNEL " " INPUT, "no CFI");
 	assert_refused("x86_64-linux-gnu-gcc -m32 -nostdlib -static " SAMPLES "program.c -o " INPUT,
 		       "another architecture (i386");
+	assert_refused("arm-none-eabi-gcc -mcpu=cortex-a7 -mthumb -nostdlib " SAMPLES
+		       "program.c -o " INPUT,
+		       "another architecture (32-bit Arm, A profile");
+	assert_refused("arm-none-eabi-gcc -mcpu=cortex-r5 -nostdlib " SAMPLES "program.c -o " INPUT,
+		       "another architecture (32-bit Arm, R profile");
+	assert_refused("arm-none-eabi-gcc -mcpu=arm926ej-s -nostdlib " SAMPLES
+		       "program.c -o " INPUT,
+		       "another architecture (32-bit Arm, not M profile");
 	assert_refused("arm-none-eabi-gcc -mbig-endian -nostdlib " SAMPLES "program.c -o " INPUT,
 		       "big-endian");
 }

@@ -8,7 +8,6 @@
 #define NT_GDB_TDESC  0xff000000U
 #define LINUX_SIGABRT 6
 #define GDB_LINE_SIZE 64
-#define XPSR_THUMB    (1U << 24)
 
 static void put(GByteArray *to, uint64_t value, unsigned size)
 {
@@ -36,6 +35,7 @@ static void put_thread(GByteArray *notes, const struct crash *crash, const struc
 		       uint32_t id)
 {
 	const struct target *target = crash->target;
+	const struct host *host = target->host;
 	struct prstatus_layout layout = prstatus_layout(target);
 	g_autofree uint8_t *status = g_malloc0(layout.size);
 
@@ -46,37 +46,19 @@ static void put_thread(GByteArray *notes, const struct crash *crash, const struc
 		uint64_t value = 0;
 
 		task_register(task, layout.numbers[n], &value);
-		if (target->machine == EM_ARM && column == target->status_column)
-			value |= XPSR_THUMB;
+		if (column == target->status_column)
+			value |= host->running_status;
 		/* GDB takes the first PC as interrupted, so it must lie within the call. */
-		if (column == target->pc_column && target->machine == EM_ARM)
-			value &= ~(uint64_t)1;
-		if (column == target->pc_column && !task->interrupted)
-			value -= target->machine == EM_X86_64	 ? 1
-				 : target->machine == EM_AARCH64 ? 4
-								 : 2;
+		if (column == target->pc_column)
+			value = (value & ~host->mode_bits) -
+				(task->interrupted ? 0 : host->code_alignment);
 		memcpy(status + layout.at_registers + n * crash->address_size, &value,
 		       crash->address_size);
 	}
 	put_note(notes, "CORE", NT_PRSTATUS, status, layout.size);
 }
 
-/* Without this, GDB would not know an exception frame. */
-static void put_m_profile(GByteArray *notes)
-{
-	static const char *const last[] = { "sp", "lr", "pc", "xpsr" };
-	g_autoptr(GString) xml = g_string_new("<target><architecture>arm</architecture>"
-					      "<feature name=\"org.gnu.gdb.arm.m-profile\">");
-
-	for (unsigned n = 0; n <= 12; n++)
-		g_string_append_printf(xml, "<reg name=\"r%u\" bitsize=\"32\"/>", n);
-	for (size_t n = 0; n < G_N_ELEMENTS(last); n++)
-		g_string_append_printf(xml, "<reg name=\"%s\" bitsize=\"32\"/>", last[n]);
-	g_string_append(xml, "</feature></target>");
-	put_note(notes, "GDB", NT_GDB_TDESC, xml->str, xml->len + 1);
-}
-
-/* A core has no place for Cortex-M's second SP, and not every entry stub has CFI. */
+/* A core has no place for a second SP, and not every entry stub has CFI. */
 static void put_interrupted_thread(GByteArray *notes, const struct crash *crash, uint32_t id)
 {
 	g_autoptr(GArray) registers = array_of(struct crash_register);
@@ -90,6 +72,7 @@ static void put_interrupted_thread(GByteArray *notes, const struct crash *crash,
 
 static GByteArray *make_notes(const struct crash *crash)
 {
+	const char *description = crash->target->host->gdb_description;
 	GByteArray *notes = g_byte_array_new();
 	uint32_t id = 0;
 
@@ -97,8 +80,8 @@ static GByteArray *make_notes(const struct crash *crash)
 		if (task->registers->len)
 			put_thread(notes, crash, task, ++id);
 	put_interrupted_thread(notes, crash, id + 1);
-	if (crash->target->machine == EM_ARM)
-		put_m_profile(notes);
+	if (description)
+		put_note(notes, "GDB", NT_GDB_TDESC, description, strlen(description) + 1);
 	return notes;
 }
 

@@ -3,15 +3,14 @@
 #ifndef TOOLS_DECODE_PRSTATUS_H
 #define TOOLS_DECODE_PRSTATUS_H
 
-#include "../target/target.h"
+#include "../target/host.h"
 
 #define PRSTATUS_AT_SIGNAL 12
-#define NOT_TRACKED	   0xffff
 
 struct prstatus_layout {
 	size_t size, at_pid, at_registers;
 	unsigned count;
-	uint16_t numbers[34]; /* of each word, in DWARF's terms */
+	const uint16_t *numbers; /* of each word, in DWARF's terms */
 };
 
 struct prstatus_layout prstatus_layout(const struct target *target);

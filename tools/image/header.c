@@ -4,37 +4,6 @@
 
 #define ARCHIVE_MAGIC "!<arch>\n"
 
-static const char *machine_name(const struct elf_file *elf)
-{
-	bool wide = elf->address_size == 8;
-
-	switch (elf->machine) {
-	case EM_386:
-		return "i386";
-	case EM_X86_64:
-		return wide ? "x86_64" : "x32";
-	case EM_AARCH64:
-		return wide ? "AArch64" : "AArch64 ILP32";
-	case EM_ARM:
-		return "32-bit Arm";
-	case EM_RISCV:
-		return wide ? "RV64" : "RV32";
-	case EM_MIPS:
-		return "MIPS";
-	case EM_PPC:
-	case EM_PPC64:
-		return "PowerPC";
-	case EM_S390:
-		return "s390";
-	case EM_XTENSA:
-		return "Xtensa";
-	case EM_AVR:
-		return "AVR";
-	default:
-		return "unknown";
-	}
-}
-
 static bool check_format(const struct object *file, GError **error)
 {
 	const struct elf_file *elf = &file->elf;
@@ -60,15 +29,16 @@ static bool check_kind(struct image *image, GError **error)
 {
 	const struct elf_file *elf = image->elf;
 	g_autofree char *known = target_names();
+	const char *other;
 
 	if (elf->type == ET_REL)
 		return fail(error, "a relocatable object, with no addresses yet; link it first");
 	if (elf->type == ET_CORE)
 		return fail(error, "a core file, not a linked image");
-	image->target = target_find(elf->machine, elf->address_size);
+	image->target = target_of_elf(elf, &other);
 	if (!image->target)
 		return fail(error, "for another architecture (%s, ELF machine %u), not one of %s",
-			    machine_name(elf), elf->machine, known);
+			    other, elf->machine, known);
 	return true;
 }
 

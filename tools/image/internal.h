@@ -3,6 +3,7 @@
 #ifndef TOOLS_IMAGE_INTERNAL_H
 #define TOOLS_IMAGE_INTERNAL_H
 
+#include "../target/host.h"
 #include "image.h"
 
 /* header.c: says why the file is no linked image of a known architecture, if it is not. */
@@ -22,7 +23,7 @@ void image_choose_functions(struct image *image);
 
 static inline uint64_t without_thumb_bit(const struct image *image, uint64_t address)
 {
-	return image->target->machine == EM_ARM ? address & ~(uint64_t)1 : address;
+	return address & ~image->target->host->mode_bits;
 }
 
 #endif

@@ -55,7 +55,7 @@ struct mapping {
 
 static bool is_mapping_symbol(const struct image *image, const char *name)
 {
-	return image->target->machine != EM_X86_64 && name[0] == '$' && name[1] &&
+	return image->target->host->mapping_symbols && name[0] == '$' && name[1] &&
 	       strchr("adtx", name[1]) && (!name[2] || name[2] == '.' || name[1] == 'x');
 }
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Layouts: all of a rule but its CFA offset, which is what most rules differ in. */
-#include <elf.h>
-
 #include "../base/numbering.h"
+#include "../target/host.h"
 #include "table.h"
 
 /* Larger frames are rare, and would widen every node. Their layouts hold the offset. */
@@ -61,7 +60,7 @@ static int highest_first(const void *a, const void *b)
 }
 
 /*
- * AArch64 saves registers from the bottom of a frame up, so frames of all sizes share a layout
+ * Where registers are saved from the bottom of a frame up, frames of all sizes share a layout
  * that counts from there. Returns the offset that the first slot follows.
  */
 static int64_t append_origin(const struct target *target, GByteArray *steps, int64_t highest,
@@ -69,7 +68,7 @@ static int64_t append_origin(const struct target *target, GByteArray *steps, int
 {
 	int64_t word = target->address_size, above = highest / word + 1 + cfa_words;
 
-	if (target->machine != EM_AARCH64 || highest % word || above < 0 ||
+	if (!target->host->saves_from_base || highest % word || above < 0 ||
 	    above >= STEP_SKIP - STEP_ABOVE_BASE)
 		return 0;
 	append_byte(steps, STEP_ABOVE_BASE + above);

@@ -3,8 +3,6 @@
  * Writes the lookup map. A bucket of code has a head if every call that may end in it has that
  * head. Calls are found by their bytes, with no disassembly: a false one can only cause a miss.
  */
-#include <elf.h>
-
 #include "../base/numbering.h"
 #include "../target/host.h"
 #include "table.h"

@@ -16,6 +16,7 @@
 /* TARGET_SYMBOL(ops) is ops_NAME. */
 #define TARGET_SYMBOL(prefix) G_PASTE(G_PASTE(prefix, _), TARGET)
 
+struct elf_file;
 struct host;
 struct image;
 
@@ -100,6 +101,9 @@ extern const struct target *const targets[];
 
 /* NULL if there is none. */
 const struct target *target_find(unsigned machine, unsigned address_size);
+
+/* The target that @elf is for. If there is none, NULL, and in @other the name of its processor. */
+const struct target *target_of_elf(const struct elf_file *elf, const char **other);
 
 /* Its place in targets[], and so in any other array made from TARGETS(). */
 unsigned target_index(const struct target *target);
