@@ -285,10 +285,10 @@ static void a64_transfer(uint32_t word, unsigned form, struct insn *insn)
 		go_via(insn, bit(word, 21) ? FLOW_CALL : FLOW_JUMP, or_zero(RN_SP(word)));
 	else if (form == A64_RETURN)
 		go_via(insn, FLOW_JUMP, UNSPOOL_REG_LR);
+	else if (form == A64_TRAP_RETURN)
+		return_from_trap(insn, UNSPOOL_REG_ELR);
 	else
-		insn->flow = form == A64_TRAP_RETURN ? FLOW_TRAP_RETURN
-			     : form == A64_UDF	     ? FLOW_STOP
-						     : FLOW_PAUSE;
+		insn->flow = form == A64_UDF ? FLOW_STOP : FLOW_PAUSE;
 }
 
 static void a64_operate(uint32_t word, unsigned form, struct insn *insn)

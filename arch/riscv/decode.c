@@ -110,7 +110,7 @@ static void rv_system(uint32_t word, struct insn *insn)
 	if (matches(word, 0xffefffff, 0x00000073)) /* ecall, ebreak */
 		call_environment(insn);
 	else if (matches(word, 0x84ffffff, 0x00200073)) /* sret, mret, mnret, dret */
-		insn->flow = FLOW_TRAP_RETURN;
+		return_from_trap(insn, (UNSPOOL_REG_SEPC & ~0x700U) | bits(word, 30, 28) << 8);
 	else if (word == unimp)
 		insn->flow = FLOW_STOP;
 	else if (INSN_COMPLETE && FUNCT3(word) % 4)

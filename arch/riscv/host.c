@@ -11,6 +11,8 @@
 		    .variant = (which),                    \
 		    .registers = 32,                       \
 		    .temporaries = 0xf00000e0 /* t0-t6 */, \
+		    .argument = UNSPOOL_REG_A0,            \
+		    .result = UNSPOOL_REG_A0,              \
 		    .global = UNSPOOL_GLOBAL,              \
 		    .reviewed = true }
 

@@ -10,6 +10,8 @@ static const struct isa isa = {
 	.text = spell,
 	.registers = 16,
 	.temporaries = BIT(UNSPOOL_REG_R11),
+	.argument = UNSPOOL_REG_RDI,
+	.result = UNSPOOL_REG_RAX,
 	.red_zone = 128,
 	.trap_sp = 2 * UNSPOOL_ADDR_SIZE,
 };

@@ -280,4 +280,11 @@ INSN_INLINE void go_via(struct insn *insn, enum flow flow, unsigned reg)
 	insn->via = (uint8_t)reg;
 }
 
+/* Complete: the target is the DWARF number of the system register that holds the PC. */
+INSN_INLINE void return_from_trap(struct insn *insn, unsigned pc_register)
+{
+	insn->flow = FLOW_TRAP_RETURN;
+	INSN_NOTE(insn, target, pc_register);
+}
+
 #endif

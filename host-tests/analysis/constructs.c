@@ -145,6 +145,67 @@ TEST(nasm_stubs_that_end_in_iretq_get_trap_rules)
 	assert_true(rule_at("x86_64", "stub_common")->trap);
 }
 
+TEST(stubs_that_end_in_mret_or_eret_get_trap_rules)
+{
+	for (const char *const *name = ONLY("riscv32", "riscv64", "aarch64"); *name; name++) {
+		assert_entry_unwinds(*name, "stub_that_saves_the_pc", BY_TRAP);
+		assert_entry_unwinds(*name, "stub_that_leaves_the_pc", BY_TRAP);
+	}
+}
+
+TEST(a_pc_that_is_not_saved_is_in_the_system_register_that_the_stub_returns_through)
+{
+	const struct target *target = subject("riscv64")->image->target;
+	g_autofree char *text = rule_text(target, rule_at("riscv64", "stub_that_leaves_the_pc"));
+
+	assert_string_equal(text, "cfa=sp+0 pc=mepc return=pc trap");
+}
+
+TEST(a_stub_may_resume_the_frame_that_its_handler_returns)
+{
+	assert_entry_unwinds("x86_64", "stub_that_resumes_another_frame", BY_TRAP);
+}
+
+TEST(a_stub_that_hides_sp_is_described_by_what_it_restores)
+{
+	for (const char *const *name = ONLY("riscv32", "riscv64"); *name; name++) {
+		assert_non_null(rule_at(*name, "hidden_call"));
+		assert_entry_unwinds(*name, "hidden_stub", BY_TRAP);
+	}
+}
+
+TEST(outlined_code_may_build_and_take_down_its_callers_frame)
+{
+	assert_unwinds(ONLY("riscv32", "riscv64", "aarch64"), "outlined_frame");
+}
+
+TEST(what_the_target_of_a_computed_goto_changes_is_changed_where_it_joins)
+{
+	assert_unwinds(ONLY("thumb"), "goto_that_calls");
+}
+
+TEST(a_register_may_be_saved_through_a_pointer)
+{
+	assert_int_equal(rule_at("thumb", "while_a_register_is_elsewhere")->columns[4].kind,
+			 PLACE_UNDEFINED);
+	assert_int_equal(rule_at("thumb", "after_it_is_back")->columns[4].kind, PLACE_DEFAULT);
+}
+
+TEST(a_path_into_the_middle_of_an_instruction_overrides_nothing)
+{
+	const struct subject *code = subject("x86_64");
+	uint64_t start = address_of(code, "entered_midway");
+
+	for (uint64_t address = start; address < start + 6; address++)
+		assert_ptr_equal(rule_in(code->analysis->rows, address),
+				 rule_in(code->cfi->rows, address));
+}
+
+TEST(code_that_runs_with_two_frames_gives_a_guess)
+{
+	assert_true(rule_is_guess(rule_at("x86_64", "shared_thunk")));
+}
+
 TEST(a_handler_in_a_vector_table_is_called_by_the_hardware)
 {
 	assert_non_null(rule_at("thumb", "default_handler"));
@@ -163,16 +224,19 @@ TEST(a_context_switch_has_rules_until_it_switches)
 		assert_non_null(rule_at(*name, "context_switch"));
 }
 
-TEST(what_cannot_be_proved_gets_no_rule)
+TEST(what_cannot_be_proved_gets_no_rule_but_a_guess)
 {
 	for (const char *const *name = all; *name; name++) {
 		const struct subject *code = subject(*name);
 		unsigned count = 0;
 
 		for_each_in(struct symbol, label, code->image->symbols) {
+			const struct unwind_rule *rule;
+
 			if (!g_str_has_prefix(label->name, "unproven_"))
 				continue;
-			if (rule_in(code->analysis->rows, label->start))
+			rule = rule_in(code->analysis->rows, label->start);
+			if (rule && !rule_is_guess(rule))
 				fail_msg("%s has a rule at %s", *name, label->name);
 			count++;
 		}
@@ -203,8 +267,9 @@ TEST(false_cfi_is_reported_where_it_begins_and_equivalent_rules_are_not)
 			if (g_str_has_prefix(label->name, "false_"))
 				g_string_append(expected, spot(code->image, label->start));
 		for_each_in(struct finding, finding, code->analysis->findings)
-			if (finding->stated &&
-			    strncmp(spot(code->image, finding->start), "__", 2) != 0)
+			if (finding->stated && !rule_is_guess(finding->derived) &&
+			    !g_str_has_prefix(spot(code->image, finding->start), "__") &&
+			    !g_str_has_prefix(spot(code->image, finding->start), "outlined_"))
 				g_string_append(found, spot(code->image, finding->start));
 		assert_string_equal(found->str, expected->str);
 	}

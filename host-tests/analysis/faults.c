@@ -130,7 +130,7 @@ static void assert_reports_only(const char *path, const char *allowed)
 		const struct cfi_range *fde = ranges_find(library->cfi->ranges, finding->start);
 		size_t size;
 
-		if (!finding->stated)
+		if (!finding->stated || finding->harm == HARM_REUSED)
 			continue;
 		if (!allowed ||
 		    memcmp(image_bytes(library->image, fde->start, &size), allowed,

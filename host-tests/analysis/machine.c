@@ -18,6 +18,7 @@
 	  .general = { { UC_RISCV_REG_X0, 32 } },           \
 	  .pc = UC_RISCV_REG_PC,                            \
 	  .argument = 10,                                   \
+	  .trap_pc = UC_RISCV_REG_MEPC,                     \
 	  .links = 1 << 1 | 1 << 5,                         \
 	  .enable = { UC_RISCV_REG_MSTATUS, 0x6000 },       \
 	  .system = { 0,                                    \
@@ -35,7 +36,8 @@ static const struct processor processors[] = {
 	RISCV("riscv64", UC_MODE_RISCV64),
 	{ "aarch64", UC_ARCH_ARM64, UC_MODE_ARM, UC_CPU_ARM64_MAX,
 	  .general = { { UC_ARM64_REG_X0, 29 }, { UC_ARM64_REG_X29, 2 }, { UC_ARM64_REG_SP, 1 } },
-	  .pc = UC_ARM64_REG_PC, .links = 1 << 30, .enable = { UC_ARM64_REG_CPACR_EL1, 0x300000 },
+	  .pc = UC_ARM64_REG_PC, .links = 1 << 30, .trap_pc = UC_ARM64_REG_ELR_EL1,
+	  .enable = { UC_ARM64_REG_CPACR_EL1, 0x300000 },
 	  .system = { 0,
 		      UC_ARM64_REG_X8,
 		      UC_ARM64_REG_X0,

@@ -24,6 +24,7 @@ struct processor {
 	unsigned argument; /* the column of the first */
 	uint64_t links;	   /* the columns that a call may link in; 0 if it pushes its address */
 	unsigned red_zone;
+	int trap_pc; /* the system register for that, if a trap does not push it */
 
 	/* What turns the FPU on. */
 	struct {

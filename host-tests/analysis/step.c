@@ -13,7 +13,6 @@
 #define MAX_STEPS      400000
 #define JUNK	       0xbad0bad0
 #define MAX_FRAME_SIZE 0x1000
-#define RED_ZONE       128
 
 struct stepper {
 	struct machine machine;
@@ -64,18 +63,18 @@ static uint64_t recover(const struct stepper *stepper, const struct frame *frame
 {
 	const struct target *target = stepper->machine.target;
 	const struct place *place = &rule->columns[column];
-	uint64_t red_zone = target->return_column == target->pc_column ? RED_ZONE : 0;
+	uint64_t red_zone = stepper->machine.processor->red_zone;
 	uint64_t slot = cfa + place->value;
 
 	switch (place->kind) {
 	case PLACE_DEFAULT:
-		return rule->trap || target->preserved >> column & 1 ||
-				       column == rule->return_column ||
-				       column == target->return_column
-			       ? frame->regs[column]
-			       : JUNK;
+		return frame->regs[column];
 	case PLACE_REGISTER:
-		return frame->regs[place->value];
+		if (place->value < target->pc_column)
+			return frame->regs[place->value];
+		slot = 0;
+		uc_reg_read(stepper->machine.engine, stepper->machine.processor->trap_pc, &slot);
+		return slot;
 	case PLACE_EXPRESSION:
 		slot = evaluate(stepper, frame, place->value);
 		/* fall through */
@@ -97,7 +96,7 @@ static bool unwind_once(const struct stepper *stepper, struct frame *frame)
 
 	if (!rule && stepper->rows)
 		rule = rule_in(stepper->rows, frame->regs[target->pc_column] - !frame->interrupted);
-	if (!rule)
+	if (!rule || rule_is_guess(rule))
 		return false;
 	cfa = rule->cfa_by_expression ? evaluate(stepper, frame, rule->cfa_offset)
 				      : frame->regs[rule->cfa_column] + rule->cfa_offset;
@@ -132,18 +131,30 @@ static bool unwinds(const struct stepper *stepper, uint64_t pc)
 	return true;
 }
 
-static void at_instruction(uc_engine *engine, uint64_t pc, uint32_t size, void *context)
+static bool is_hidden(const struct stepper *stepper, uint64_t pc)
+{
+	GArray *symbols = stepper->image->symbols;
+	const char *name = "";
+
+	for_each_in(struct symbol, label, symbols)
+		if (label->start <= pc)
+			name = label->name;
+	return g_str_has_prefix(name, "hidden_") && !rule_in(stepper->rows, pc);
+}
+
+static void at_instruction(uc_engine *engine, uint64_t pc, G_GNUC_UNUSED uint32_t size,
+			   void *context)
 {
 	struct stepper *stepper = context;
-	uint16_t opcode = 0;
-	static const uint16_t iretq = 0xcf48;
+	size_t left;
+	const uint8_t *bytes = image_bytes(stepper->image, pc, &left);
+	struct insn insn;
 
 	stepper->steps++;
-	if (!unwinds(stepper, pc) && stepper->faults->len < 1000)
+	if (!is_hidden(stepper, pc) && !unwinds(stepper, pc) && stepper->faults->len < 1000)
 		g_string_append_printf(stepper->faults, "%s\n", spot(stepper->image, pc));
-	uc_mem_read(engine, pc, &opcode, size == sizeof(opcode) ? size : 0);
-	stepper->ended =
-		pc == stepper->halt || (opcode == iretq && stepper->machine.registers == 16);
+	isa_decode(isa_of(stepper->image), bytes, left, pc, false, &insn);
+	stepper->ended = pc == stepper->halt || insn.flow == FLOW_TRAP_RETURN;
 	if (stepper->ended)
 		uc_emu_stop(engine);
 }
@@ -171,6 +182,13 @@ static void enter(struct stepper *stepper, enum entry entry, uint64_t argument)
 	if (entry != BY_CALL)
 		stepper->expected |= UINT64_C(1) << machine->argument;
 
+	if (entry != BY_CALL && machine->processor->trap_pc) {
+		uint64_t pc = CALLER;
+
+		stepper->expected |= UINT64_C(1) << target->return_column;
+		uc_reg_write(machine->engine, machine->processor->trap_pc, &pc);
+		return;
+	}
 	if (entry != BY_CALL) {
 		const uint64_t ss = 0x10, flags = 2, cs = 8;
 

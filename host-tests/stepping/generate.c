@@ -45,9 +45,9 @@ static const char *const compound[] = {
 	"case 4: $s break; case 5: $v += $c; break; case 7: $s $s break; default: $s }",
 	"switch ($v & 7) { case 0: $s break; case 1: $s break; case 2: $s break; case 3: $s break; "
 	"case 4: $s break; case 5: case 6: case 7: $s break; default: __builtin_unreachable(); }",
-	"{ static const void *const to[] = { &&p$n, &&q$n, &&r$n, &&s$n }; unsigned n = 3; "
+	"\n#ifndef NO_COMPUTED_GOTO\n{ static const void *const to[] = { &&p$n, &&q$n, &&r$n, &&s$n }; unsigned n = 3; "
 	"goto *to[opaque($v) & 3]; p$n: $s if (n--) goto *to[$v & 3]; q$n: $s $s "
-	"if (n-- - 1 < 3) goto *to[opaque($v) % 4]; goto s$n; r$n: $s $v += $c; s$n: $s }",
+	"if (n-- - 1 < 3) goto *to[opaque($v) % 4]; goto s$n; r$n: $s $v += $c; s$n: $s }\n#endif",
 	"{ unsigned local[$k + 1]; fill(local, sizeof(local)); $s $v += local[0]; }",
 	"{ unsigned big[$K % 3000 + 200]; fill(big, 8); $v += big[1] + $c; }",
 	"{ unsigned *some = __builtin_alloca(($v & 60) + 8); fill(some, 8); $s $v += some[1]; }",

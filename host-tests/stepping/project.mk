@@ -64,7 +64,9 @@ stepping.save := -msave-restore
 stepping.probe := -fstack-clash-protection -fstack-protector-strong
 stepping.pac := -mbranch-protection=standard
 stepping.nops := -fpatchable-function-entry=2
-stepping.thunk := -mindirect-branch=thunk -mfunction-return=thunk -fcf-protection=none
+# A thunk that is both called and jumped to with a frame has no one rule, and so gives a guess.
+stepping.thunk := -mindirect-branch=thunk -mfunction-return=thunk -fcf-protection=none \
+	-DNO_COMPUTED_GOTO
 stepping.retpoline := -mretpoline
 stepping.cxx.sources := cxx-library.cc
 stepping.cxx.ldflags := -lstdc++

@@ -5,6 +5,14 @@
 #include "analysis.h"
 #include "trace.h"
 
+/* glibc's _start holds a stub that calls main, and one FDE covers both. */
+static bool may_begin_at_label(const struct program *program, uint64_t address)
+{
+	const struct unwind_rule *rule = program_rule(program, address);
+
+	return !ranges_find(program->extents, address) || (rule && rule_is_outermost(rule));
+}
+
 static void analyse_all(struct program *program)
 {
 	/* The list grows as calls reveal functions. Labels wait, since a call may explain one. */
@@ -15,7 +23,7 @@ static void analyse_all(struct program *program)
 			if (function->cold)
 				continue;
 			if (function->known ||
-			    (pass && !ranges_find(program->extents, function->start)))
+			    (pass && may_begin_at_label(program, function->start)))
 				analyse_function(program, function);
 		}
 	}
@@ -34,26 +42,16 @@ static void spread_proof(const struct program *program)
 
 		if (proof == PROOF_RETURNS)
 			proof = PROOF_CALLED;
-		if (!function->tail_callees || !function->claims)
+		if (!function->tail_callees || !function->claims || function->starts)
 			continue;
 		for (unsigned i = 0; i < function->tail_callees->len; i++) {
 			struct function *callee = function->tail_callees->pdata[i];
 
-			if (callee->proof < proof || function->needed & ~callee->needed)
+			if (callee->proof < proof)
 				g_ptr_array_add(pending, callee);
 			callee->proof = MAX(callee->proof, proof);
-			callee->needed |= function->needed;
 		}
 	}
-}
-
-static const struct unwind_rule *keep_registers(const struct unwind_rule *rule, uint64_t registers)
-{
-	struct unwind_rule copy = *rule;
-
-	for_each_column(reg, registers)
-		copy.columns[reg] = (struct place){ PLACE_REGISTER, (int64_t)reg };
-	return rule_intern(&copy);
 }
 
 static GArray *gather_claims(const struct program *program)
@@ -62,14 +60,9 @@ static GArray *gather_claims(const struct program *program)
 
 	for (unsigned i = 0; i < program->in_order->len; i++) {
 		const struct function *function = program->in_order->pdata[i];
-		uint64_t needed = function->needed & function->untouched;
 
-		if (!function->claims || function->proof == PROOF_NONE)
-			continue;
-		for_each_in(struct claim, claim, function->claims)
-			if (needed)
-				claim->rule = keep_registers(claim->rule, needed);
-		g_array_append_vals(claims, function->claims->data, function->claims->len);
+		if (function->claims && function->proof != PROOF_NONE)
+			g_array_append_vals(claims, function->claims->data, function->claims->len);
 	}
 	ranges_sort(claims);
 	return claims;
@@ -87,27 +80,46 @@ static enum proof rank(const struct program *program, const struct claim *claim,
 	return function->proof;
 }
 
-/* Finds the best of the claims on @address. Returns false if two equally good ones differ. */
+static bool have_different_frames(const struct unwind_rule *a, const struct unwind_rule *b)
+{
+	return a->cfa_column == b->cfa_column && !a->cfa_by_expression && !b->cfa_by_expression &&
+	       a->trap == b->trap && a->cfa_offset != b->cfa_offset;
+}
+
+/*
+ * Finds the best of the claims on @address. Returns false if two equally good ones differ. If code
+ * does run with two different frames, no one rule is true of it, and so the rule is a guess.
+ */
 static bool settle(const struct program *program, GPtrArray *rivals, uint64_t address,
 		   struct claim *best)
 {
-	enum proof top = PROOF_NONE;
+	const struct claim *top = rivals->pdata[0];
+	bool tied = false, shared = true, ambiguous = false;
 
-	*best = *(struct claim *)rivals->pdata[0];
-	for (unsigned i = 0; rivals->len > 1 && i < rivals->len; i++) {
+	for (unsigned i = 1; i < rivals->len; i++)
+		if (rank(program, rivals->pdata[i], address) > rank(program, top, address))
+			top = rivals->pdata[i];
+	for (unsigned i = 0; i < rivals->len; i++) {
 		const struct claim *claim = rivals->pdata[i];
-		enum proof proof = rank(program, claim, address);
 
-		if (proof > top) {
-			*best = *claim;
-			top = proof;
-		} else if (proof == top && claim->rule != best->rule) {
-			best->rule = best->shared =
-				claim->shared == best->shared ? best->shared : NULL;
-			best->differs = true;
+		if (claim->rule == top->rule)
+			continue;
+		if (rank(program, claim, address) == rank(program, top, address)) {
+			tied = true;
+			shared &= claim->shared == top->shared;
 		}
+		ambiguous |= claim->function->proof >= PROOF_RETURNS &&
+			     have_different_frames(claim->rule, top->rule);
 	}
-	return best->rule;
+	*best = *top;
+	best->differs |= tied || ambiguous;
+	if (tied && shared && top->shared)
+		best->rule = top->shared;
+	else if (ambiguous)
+		best->rule = rule_as_guess(top->rule);
+	else if (tied)
+		return false;
+	return true;
 }
 
 /* From sorted claims that may overlap, makes ones that do not. */
@@ -182,6 +194,24 @@ static const struct unwind_rule *fill_gap(const struct program *program, const s
 	return next ? next->rule : claim->rule;
 }
 
+static enum harm harm_of(const struct program *program, const struct finding *finding)
+{
+	const struct unwind_rule *stated = finding->stated, *derived = finding->derived;
+	enum harm harm = HARM_REUSED;
+
+	if (!stated || stated->cfa_column != derived->cfa_column ||
+	    stated->cfa_offset != derived->cfa_offset || stated->trap != derived->trap ||
+	    !place_equal(&stated->columns[stated->return_column],
+			 &derived->columns[derived->return_column]) ||
+	    stated->return_column != derived->return_column || rule_is_guess(derived))
+		return HARM_FRAME;
+	for_each_column(reg, program->preserved)
+		if (derived->columns[reg].kind != PLACE_UNDEFINED &&
+		    !place_equal(&stated->columns[reg], &derived->columns[reg]))
+			harm = MAX(harm, reg == program->fp ? HARM_FRAME : HARM_REGISTERS);
+	return harm;
+}
+
 static void add_findings(const struct program *program, GArray *findings, const struct claim *claim)
 {
 	GArray *stated = program->cfi->rows;
@@ -190,12 +220,14 @@ static void add_findings(const struct program *program, GArray *findings, const 
 		unsigned index = ranges_after(stated, start);
 		const struct row *row =
 			index < stated->len ? &g_array_index(stated, struct row, index) : NULL;
-		struct finding finding = { start, claim->end, program_rule(program, start),
-					   claim->rule };
+		struct finding finding = { start, claim->end,
+					   .stated = program_rule(program, start),
+					   .derived = claim->rule };
 
 		if (row)
 			finding.end = MIN(claim->end, row->start > start ? row->start : row->end);
 		end = finding.end;
+		finding.harm = harm_of(program, &finding);
 		if (!row || row->start > start || !row->rule->calls_only)
 			g_array_append_val(findings, finding);
 	}

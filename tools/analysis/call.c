@@ -13,8 +13,7 @@ static bool may_resume(struct trace *trace, const struct insn *insn)
 
 	program_region(program, insn->address, &trace->region);
 	if (set_has(trace->cuts, insn->address + 1) ||
-	    program_skip(program, next, trace->region.end, false) == trace->region.end ||
-	    program_rule(program, insn->address) != program_rule(program, next))
+	    program_skip(program, next, trace->region.end, false) == trace->region.end)
 		return false;
 	function = program_find(program, next);
 	return !function || !function->known;
@@ -23,9 +22,18 @@ static bool may_resume(struct trace *trace, const struct insn *insn)
 void resume(struct trace *trace, const struct block *block, const struct insn *insn,
 	    struct state *state)
 {
+	uint64_t next = insn->address + insn->length;
+	struct block *pause;
+
 	state->pause = insn->address + 1;
-	if (may_resume(trace, insn))
-		trace_arrive(trace, block, insn->address + insn->length, state);
+	if (!may_resume(trace, insn))
+		return;
+	if (program_rule(trace->program, insn->address) == program_rule(trace->program, next)) {
+		trace_arrive(trace, block, next, state);
+	} else {
+		pause = block_new(next, state);
+		g_tree_replace(trace->pauses, pause, pause);
+	}
 }
 
 /* A call to a label in its own function is a far jump, or shares the frame, unless it returns. */
@@ -90,9 +98,7 @@ uint64_t lost_by_call(struct trace *trace, const struct insn *insn, const struct
 			return 0;
 		callee = program_find(program, address);
 	}
-	if (callee && callee->manner == MANNER_FRAGMENT)
-		return BIT(insn->link) | (lost_to(program, NULL) & ~callee->untouched);
-	return lost_to(program, callee);
+	return lost_to(program, callee) | (callee ? callee->drops : 0);
 }
 
 static void link_return(const struct program *program, const struct insn *insn, struct state *state)
@@ -149,6 +155,17 @@ static bool has_prologue(const struct program *program, const struct state *stat
 	return false;
 }
 
+/*
+ * A stub passes its frame to the handler, which returns the frame to resume. That is another task's
+ * only once the handler has returned, and has the same layout.
+ */
+static struct value handlers_result(const struct program *program, const struct state *state)
+{
+	const struct value *argument = &state->regs[program->isa->argument];
+
+	return is_on_stack(program, argument) ? *argument : state->regs[program->sp];
+}
+
 void call(struct trace *trace, const struct block *block, const struct insn *insn,
 	  struct state *state)
 {
@@ -156,6 +173,7 @@ void call(struct trace *trace, const struct block *block, const struct insn *ins
 	struct value to = destination(program, insn, state);
 	uint64_t address = code_address(program, to.offset);
 	const struct function *callee = NULL;
+	struct value result;
 
 	if (to.kind == VALUE_CONSTANT && is_local(trace, insn, address) &&
 	    !is_subroutine(trace, address)) {
@@ -179,6 +197,9 @@ void call(struct trace *trace, const struct block *block, const struct insn *ins
 	if (callee ? !callee->may_return || callee->rethrows
 		   : to.kind == VALUE_IMPORT && to.origin == IMPORT_NORETURN)
 		return;
+	result = handlers_result(program, state);
 	state_call(program, state, lost_to(program, callee));
+	if (trace->entered && !state->regs[program->isa->result].kind)
+		state->regs[program->isa->result] = result;
 	resume(trace, block, insn, state);
 }

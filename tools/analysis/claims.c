@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* Goes through a finished trace, and records the rule of each instruction that has a provable one.
- */
+/* Goes through a finished trace, and records each rule that can be proved. */
 #include "../dwarf/opcodes.h"
 #include "trace.h"
-
-#define MAX_EXIT 8 /* bytes of code that a fragment takes to leave */
 
 struct claimant {
 	struct trace *trace;
 	struct row stated; /* the row of the last instruction, or the gap around it */
+
+	uint64_t aligned; /* the last instruction at which the CFI was overridden */
+	bool misaligned;
 
 	/* Neighbours mostly have the same rule, and interning one is slow. */
 	const struct unwind_rule *last_confirmed, *last_proven;
@@ -61,42 +61,6 @@ static void add_claim(GArray *claims, const struct claim *claim)
 }
 
 /*
- * A helper for a switch puts the address of the case in the link register, and the return address
- * is gone. All that is left is to jump, so its caller is shown as interrupted at the case.
- */
-static const struct unwind_rule *resumption(struct trace *trace, const struct insn *insn,
-					    const struct state *state)
-{
-	const struct program *program = trace->program;
-	unsigned link = trace->function->link;
-	struct unwind_rule rule = { .cfa_column = program->sp,
-				    .return_column = link,
-				    .trap = true };
-	struct insn next = *insn;
-	struct state end;
-
-	if (link == REG_ZERO || !trace->outcome.last_exit ||
-	    trace->outcome.last_exit - insn->address > MAX_EXIT)
-		return NULL;
-	state_copy(&end, state);
-	end.regs[link] = entry_value(link);
-	for (;;) {
-		state_execute(program, &end, &next);
-		if (next.flow != FLOW_NEXT)
-			break;
-		program_decode(program, &trace->region, next.address + next.length, false, &next);
-	}
-	if (next.address != trace->outcome.last_exit ||
-	    !is_entry_value(&end.regs[next.via], link) ||
-	    !is_entry_value(&end.regs[program->sp], program->sp) ||
-	    !is_by_cfa(program, &state->regs[program->sp]) ||
-	    program->preserved & ~state_unchanged(program, state))
-		return NULL;
-	rule.cfa_offset = -state->regs[program->sp].offset;
-	return intern(trace, &rule);
-}
-
-/*
  * The entries of __riscv_save_N share "sub sp, sp, t1; jr t0", each with its own t1. At the jump,
  * the one rule that suits them all undoes that.
  */
@@ -124,38 +88,64 @@ static const struct unwind_rule *undone(const struct claimant *claimant,
 	return rule_intern(&copy);
 }
 
-static void claim_in_fragment(struct claimant *claimant, const struct insn *insn,
+static void share_in_fragment(struct claimant *claimant, const struct insn *insn,
 			      const struct state *state, struct claim *claim)
 {
 	const struct program *program = claimant->trace->program;
 	const struct value *sp = &state->regs[program->sp];
 
-	if (!claim->rule)
-		claim->rule = resumption(claimant->trace, insn, state);
-	else if (insn->address == claimant->last_end)
+	if (claim->rule && !claim->rule->trap && insn->address == claimant->last_end)
 		claim->shared = undone(claimant, claim->rule);
 	claimant->last_end = insn->op_count == 1 && is_by_cfa(program, sp) ? claim->end : 0;
 	claimant->last_op = insn->op_count ? insn->ops[0] : (struct op){ 0 };
 	claimant->last_sp = sp->offset;
 }
 
-/* A caller that keeps its return address in a scratch register needs the callee to say so. */
-static void note_needs(struct trace *trace, const struct insn *insn, const struct state *state,
-		       const struct unwind_rule *rule)
+/*
+ * A fragment that takes down its caller's frame leaves no caller to be found as it was at the call.
+ * A helper for a switch loses its return address. Neither is a context switch, which loads its SP.
+ */
+static bool needs_rule_ahead(const struct trace *trace, const struct state *state,
+			     const struct unwind_rule *stated, enum verdict verdict)
 {
 	const struct program *program = trace->program;
-	const struct value *via = &state->regs[insn->via];
-	const struct place *place = &rule->columns[rule->return_column];
-	unsigned reg = place->kind == PLACE_REGISTER ? place->value : rule->return_column;
-	struct function *callee;
+	const struct value *sp = &state->regs[program->sp];
+	const struct value *fp = &state->regs[program->fp];
 
-	if (via->kind != VALUE_CONSTANT || reg == program->link || program->preserved & BIT(reg) ||
-	    (place->kind != PLACE_REGISTER && place->kind != PLACE_DEFAULT))
-		return;
-	callee =
-		program_find(program, code_address(program, (int64_t)(via->offset + insn->target)));
-	if (callee)
-		callee->needed |= BIT(reg);
+	if (is_written_for_a_trap(trace, stated))
+		return false;
+	if (trace->entered)
+		return verdict == VERDICT_NONE && !program->isa->trap_sp;
+	if (trace->function->manner != MANNER_FRAGMENT || trace->function->link == REG_ZERO)
+		return false;
+	if (trace->function->link == program->link)
+		return verdict == VERDICT_NONE && !trace->outcome.loads_sp;
+	return !is_by_cfa(program, sp) || sp->offset > 0 || fp->kind == VALUE_UNKNOWN;
+}
+
+/* A path that has come into the middle of an instruction is not code, and nor is its source. */
+static void check_alignment(struct claimant *claimant, uint64_t address)
+{
+	uint64_t start = claimant->aligned >= claimant->stated.start && claimant->aligned <= address
+				 ? claimant->aligned
+				 : claimant->stated.start;
+
+	claimant->misaligned |= !program_aligns(claimant->trace->program, start, address);
+	claimant->aligned = address;
+}
+
+static void note_drops(const struct trace *trace, const struct unwind_rule *rule)
+{
+	for_each_column(reg,
+			trace->function->manner == MANNER_FRAGMENT ? trace->program->preserved : 0)
+		if (rule->columns[reg].kind == PLACE_UNDEFINED)
+			trace->function->drops |= BIT(reg);
+}
+
+/* A label in the entry code that returns has been called, whatever the FDE around it says. */
+static bool is_called_within_entry(const struct trace *trace, const struct unwind_rule *stated)
+{
+	return rule_is_outermost(stated) && !trace->function->known && trace->outcome.returns;
 }
 
 static void claim_instruction(void *context, const struct insn *insn, const struct state *state,
@@ -167,20 +157,52 @@ static void claim_instruction(void *context, const struct insn *insn, const stru
 	struct claim claim = { insn->address, insn->address + insn->length,
 			       .function = trace->function };
 	struct unwind_rule rule;
-	enum verdict verdict = judge(trace, state, lost, stated, &rule);
+	enum verdict verdict;
 
-	if (trace->function->untouched)
-		trace->function->untouched &= state_unchanged(trace->program, state) & ~lost;
-	claim.differs = verdict != VERDICT_TRUE;
-	if (verdict != VERDICT_NONE)
-		claim.rule = claim.differs ? intern(trace, &rule) : confirm(claimant, stated);
-	if (trace->function->manner == MANNER_FRAGMENT && (claim.rule || !stated))
-		claim_in_fragment(claimant, insn, state, &claim);
-	if (!claim.rule)
+	if (stated && is_called_within_entry(trace, stated))
+		stated = NULL;
+	verdict = judge(trace, state, lost, stated, &rule);
+	if (needs_rule_ahead(trace, state, stated, verdict) &&
+	    rule_ahead(trace, insn->address, state, &rule))
+		verdict = VERDICT_FALSE;
+	if (stated && trace->function->throws && !trace->program->isa->thumb)
+		verdict = VERDICT_TORN;
+
+	claim.differs = verdict == VERDICT_FALSE;
+	if (stated && verdict == VERDICT_TRUE) {
+		claim.rule = confirm(claimant, stated);
+	} else if (verdict == VERDICT_FALSE) {
+		claim.rule = intern(trace, &rule);
+		note_drops(trace, &rule);
+	} else if (verdict == VERDICT_TORN) {
+		rule = rule_on_entry(trace->program->image->target);
+		claim.rule = rule_as_guess(stated && trace->function->throws ? stated : &rule);
+	}
+	if (trace->function->manner == MANNER_FRAGMENT)
+		share_in_fragment(claimant, insn, state, &claim);
+	if (claim.rule && claim.differs && stated)
+		check_alignment(claimant, insn->address);
+	if (claim.rule)
+		add_claim(trace->function->claims, &claim);
+}
+
+/* Nothing called the code that an image starts with. What it jumps to speaks for itself. */
+static void claim_outermost(struct trace *trace, const struct block *block)
+{
+	const struct program *program = trace->program;
+	const struct function *function = trace->function;
+	const struct symbol *symbol = image_function(program->image, block->start);
+	struct unwind_rule rule = rule_on_entry(program->image->target);
+	struct claim claim = { block->start, block->end, .function = function };
+
+	if (ranges_find(program->extents, block->start) !=
+		    ranges_find(program->extents, function->start) ||
+	    (symbol && symbol->function && symbol->start != function->start))
 		return;
-	add_claim(trace->function->claims, &claim);
-	if (insn->flow == FLOW_CALL)
-		note_needs(trace, insn, state, claim.rule);
+	rule.columns[rule.return_column] = (struct place){ PLACE_UNDEFINED, 0 };
+	claim.rule = intern(trace, &rule);
+	if (claim.start < claim.end)
+		add_claim(function->claims, &claim);
 }
 
 void make_claims(struct trace *trace)
@@ -189,10 +211,11 @@ void make_claims(struct trace *trace)
 	struct function *function = trace->function;
 
 	function->claims = array_of(struct claim);
-	function->untouched = function->manner == MANNER_FRAGMENT
-				      ? all_registers(trace->program)
-				      : function->keeps & ~trace->program->preserved;
 	for (struct block *block = trace_next(trace, NULL); block; block = trace_next(trace, block))
-		if (!set_has(trace->cuts, block->state.pause))
+		if (function->starts)
+			claim_outermost(trace, block);
+		else if (!set_has(trace->cuts, block->state.pause))
 			trace_replay(trace, block, claim_instruction, &claimant);
+	if (claimant.misaligned)
+		g_clear_pointer(&function->claims, g_array_unref);
 }

@@ -25,6 +25,8 @@ void trace_init(struct trace *trace)
 	for (unsigned i = 0; i < URGENCIES; i++)
 		trace->queues[i] = g_tree_new_with_data(compare_addresses, NULL);
 	trace->dispatches = g_ptr_array_new_with_free_func(g_free);
+	trace->pauses = g_tree_new_full(compare_addresses, NULL, NULL, g_free);
+	trace->joins = g_ptr_array_new_with_free_func(g_free);
 	trace->outcome = (struct outcome){ .keeps = all_registers(trace->program) };
 	trace->must_restart = false;
 }
@@ -35,6 +37,18 @@ void trace_clear(struct trace *trace)
 		g_tree_unref(trace->queues[i]);
 	g_tree_unref(trace->blocks);
 	g_ptr_array_unref(trace->dispatches);
+	g_tree_unref(trace->pauses);
+	g_ptr_array_unref(trace->joins);
+}
+
+struct block *block_new(uint64_t address, const struct state *state)
+{
+	struct block *block = g_malloc(offsetof(struct block, state) + state_size(state));
+
+	block->start = block->end = address;
+	block->loops = false;
+	state_copy(&block->state, state);
+	return block;
 }
 
 static struct block *block_at_or_before(const struct trace *trace, uint64_t address)
@@ -127,10 +141,8 @@ void trace_arrive(struct trace *trace, const struct block *from, uint64_t addres
 		block->end = address;
 		enqueue(trace, block);
 	}
-	block = g_malloc(offsetof(struct block, state) + state_size(state));
-	block->start = block->end = address;
+	block = block_new(address, state);
 	block->loops = loops;
-	state_copy(&block->state, state);
 	g_tree_insert(trace->blocks, block, block);
 	enqueue(trace, block);
 }
@@ -163,6 +175,17 @@ static void show(struct run *run, const struct state *state)
 			   insn->flow == FLOW_CALL ? lost_by_call(run->trace, insn, state) : 0);
 }
 
+static bool loads_sp(const struct program *program, const struct state *state, const struct op *op)
+{
+	const struct value *base = &state->regs[op->base];
+
+	if (op->reg != program->sp || op->kind == OP_STORE || op->kind == OP_COMPARE)
+		return false;
+	return op->kind == OP_LOAD ||
+	       (op->base != program->sp && op->base != REG_TEMP && !is_on_stack(program, base) &&
+		!is_entry_value(base, program->fp));
+}
+
 /* Notes what an instruction reveals of the function's kind. */
 static void observe(struct trace *trace, const struct insn *insn, const struct state *state)
 {
@@ -171,6 +194,7 @@ static void observe(struct trace *trace, const struct insn *insn, const struct s
 	const struct value *sp = &state->regs[program->sp];
 
 	outcome->like_a_trap |= insn->reads_cause;
+	outcome->sets_trap_pc |= insn->system == SYSTEM_PC && insn->system_from != REG_ZERO;
 	outcome->unbalanced |= is_by_cfa(program, sp) && sp->offset > 0;
 	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++) {
 		const struct value *value = &state->regs[op->reg];
@@ -178,6 +202,7 @@ static void observe(struct trace *trace, const struct insn *insn, const struct s
 		outcome->restores_sp |= op->base == program->fp && op->kind != OP_STORE &&
 					op->kind != OP_LOAD &&
 					insn->ops[insn->op_count - 1].reg == program->sp;
+		outcome->loads_sp |= loads_sp(program, state, op);
 		if (op->kind == OP_STORE && value->kind == VALUE_ENTRY && !value->offset)
 			outcome->like_a_trap |=
 				(program->isa->temporaries & BIT(value->origin)) != 0;

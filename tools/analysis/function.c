@@ -9,17 +9,15 @@
 static void entry_state(const struct trace *trace, struct state *state)
 {
 	const struct program *program = trace->program;
-	unsigned link = trace->function->link;
+	uint64_t tracked = program->preserved;
 
-	memset(state, 0, offsetof(struct state, slots));
-	state->compared = REG_ZERO;
-	state->regs[REG_ZERO] = constant(0);
-	for (unsigned reg = 0; reg < program->isa->registers; reg++)
-		state->regs[reg] = entry_value(reg);
-	state->tracked =
-		trace->trap ? all_registers(program) & ~BIT(program->sp) : program->preserved;
-	state->tracked |= BIT(trace->return_column) | BIT(program->image->target->return_column);
-	if (link == REG_ZERO)
+	if (trace->entered == ENTERED_BY_TRAP)
+		tracked = (all_registers(program) & ~BIT(program->sp)) |
+			  (program->link == REG_ZERO ? 0 : BIT(REG_TRAP_STATUS));
+	state_init(program, state,
+		   tracked | BIT(trace->return_column) |
+			   BIT(program->image->target->return_column));
+	if (trace->function->link == REG_ZERO)
 		state_push(program, state, entry_value(trace->return_column));
 	state->regs[program->sp].offset = trace->entry_sp;
 }
@@ -68,19 +66,55 @@ static void trace_until_settled(struct trace *trace)
 	}
 }
 
+static void retrace(struct trace *trace, enum entry_kind entered)
+{
+	trace->entered = entered;
+	trace_clear(trace);
+	trace_until_settled(trace);
+}
+
 /* A stub that ends in iretq began with that frame on its stack, and perhaps an error code. */
-static void retrace_as_trap(struct trace *trace)
+static void retrace_with_pushed_frame(struct trace *trace)
 {
 	const struct outcome *outcome = &trace->outcome;
 	int64_t word = trace->program->word;
 
-	if (!trace->program->isa->trap_sp || !outcome->leaves_trap || outcome->returns ||
-	    (outcome->trap_sp != -word && outcome->trap_sp != 0))
+	if (outcome->switches)
+		retrace(trace, ENTERED_PERHAPS_BY_TRAP);
+	if (outcome->switches || (outcome->trap_sp != -word && outcome->trap_sp != 0)) {
+		trace->entered = ENTERED_BY_CALL;
 		return;
-	trace->trap = true;
+	}
 	trace->entry_sp -= outcome->trap_sp + word;
-	trace_clear(trace);
-	trace_until_settled(trace);
+	retrace(trace, ENTERED_BY_TRAP);
+}
+
+/*
+ * Start-up code leaves by mret or eret too. A stub differs in giving back SP and the scratch
+ * registers as it found them. One that changes stacks must at least save those registers.
+ */
+static void retrace_with_system_registers(struct trace *trace)
+{
+	const struct outcome *outcome = &trace->outcome;
+	uint64_t scratch = trace->program->isa->temporaries | BIT(trace->program->link);
+
+	trace->return_column = REG_TRAP_PC;
+	retrace(trace, ENTERED_BY_TRAP);
+	if (!outcome->switches && !outcome->trap_sp && !outcome->unbalanced && !outcome->conflict &&
+	    !(scratch & ~outcome->keeps) && (outcome->like_a_trap || !outcome->sets_trap_pc))
+		return;
+	trace->return_column = trace->function->link;
+	retrace(trace, outcome->like_a_trap ? ENTERED_PERHAPS_BY_TRAP : ENTERED_BY_CALL);
+}
+
+static void retrace_as_trap(struct trace *trace)
+{
+	if (!trace->outcome.leaves_trap || trace->outcome.returns)
+		return;
+	if (trace->program->isa->trap_sp)
+		retrace_with_pushed_frame(trace);
+	else if (trace->function->proof != PROOF_CALLED)
+		retrace_with_system_registers(trace);
 }
 
 static enum manner manner_of(const struct trace *trace)
@@ -90,12 +124,15 @@ static enum manner manner_of(const struct trace *trace)
 	bool straight = !outcome->branches && !outcome->calls;
 	bool restores = (outcome->keeps & program->preserved) == program->preserved;
 
+	if (trace->entered == ENTERED_PERHAPS_BY_TRAP)
+		return MANNER_TRAP;
 	if (outcome->conflict || trace->must_restart ||
 	    (outcome->variable && outcome->opaque && !outcome->returns))
 		return MANNER_STRANGE;
-	if (outcome->leaves_trap && !outcome->returns && !outcome->unbalanced)
+	if (outcome->leaves_trap && !outcome->returns && !outcome->unbalanced && !outcome->switches)
 		return MANNER_TRAP;
-	if (straight && (outcome->last_exit || !restores || trace->function->link != program->link))
+	if (straight && (outcome->last_exit || (outcome->switches && !outcome->loads_sp) ||
+			 !restores || trace->function->link != program->link))
 		return MANNER_FRAGMENT;
 	return outcome->unbalanced ? MANNER_STRANGE : MANNER_ORDINARY;
 }
@@ -106,7 +143,7 @@ static enum proof proof_of(const struct trace *trace)
 	const struct function *function = trace->function;
 	struct state state;
 
-	if (trace->trap || (outcome->returns && !outcome->unbalanced))
+	if (trace->entered || (outcome->returns && !outcome->unbalanced))
 		return PROOF_RETURNS;
 	if (outcome->unbalanced || function->cold)
 		return PROOF_NONE;
@@ -134,6 +171,13 @@ static void summarise(const struct trace *trace)
 	function->keeps = sensible && outcome->returns ? outcome->keeps : 0;
 	if (sensible)
 		function->proof = MAX(function->proof, proof_of(trace));
+
+	/* A linker that is told of no entry point names whichever function comes first. */
+	function->starts |= function->start == trace->program->image->entry &&
+			    function->proof != PROOF_CALLED && !outcome->returns &&
+			    !outcome->leaves_trap;
+	if (function->starts)
+		function->proof = MAX(function->proof, PROOF_RETURNS);
 }
 
 static struct trace trace_of(struct program *program, struct function *function)
@@ -171,7 +215,7 @@ void analyse_function(struct program *program, struct function *function)
 	if (function->manner == MANNER_ORDINARY)
 		adopt_orphans(&trace);
 	summarise(&trace);
-	if (function->manner != MANNER_STRANGE)
+	if (function->manner != MANNER_STRANGE || function->starts)
 		make_claims(&trace);
 
 	program->depth--;

@@ -26,9 +26,10 @@ static const struct value *reg_value(const struct view *view, uint64_t reg)
 {
 	static const struct value unknown;
 
-	return reg < view->program->isa->registers && !(view->lost & BIT(reg))
-		       ? &view->state->regs[reg]
-		       : &unknown;
+	bool exists =
+		reg < view->program->isa->registers || (reg >= REG_TRAP_PC && reg < STATE_REGS);
+
+	return exists && !(view->lost & BIT(reg)) ? &view->state->regs[reg] : &unknown;
 }
 
 static bool is_live(const struct view *view, unsigned column)
@@ -41,9 +42,18 @@ const struct slot *saved_slot(const struct program *program, const struct state 
 {
 	for (const struct slot *slot = state->slots; slot < state->slots + state->slot_count;
 	     slot++)
-		if (is_entry_value(&slot->value, column) && !is_popped(program, state, slot))
+		if (is_entry_value(&slot->value, column) && is_stack_slot(slot) &&
+		    !is_popped(program, state, slot))
 			return slot;
 	return NULL;
+}
+
+const struct slot *needed_slot(const struct program *program, const struct state *state,
+			       unsigned column)
+{
+	const struct slot *slot = saved_slot(program, state, column);
+
+	return slot && slot->restored && is_entry_value(&state->regs[column], column) ? NULL : slot;
 }
 
 static bool is_in_red_zone(const struct view *view, const struct slot *slot)
@@ -57,8 +67,9 @@ static bool is_in_red_zone(const struct view *view, const struct slot *slot)
 /* A walk takes a register whose slot is below SP from the register itself. */
 static bool is_saved_at(const struct view *view, const struct value *address, unsigned column)
 {
-	const struct slot *slot =
-		is_on_stack(view->program, address) ? state_slot(view->state, address) : NULL;
+	const struct slot *slot = is_on_stack(view->program, address)
+					  ? state_slot(view->program, view->state, address)
+					  : NULL;
 
 	if (!slot || !is_entry_value(&slot->value, column))
 		return false;
@@ -169,7 +180,7 @@ static bool find_cfa(const struct view *view, struct unwind_rule *rule)
 	const struct program *program = view->program;
 	const struct slot *slot;
 
-	if (view->trace->outcome.restores_sp && !view->trace->trap &&
+	if (view->trace->outcome.restores_sp && !view->trace->entered &&
 	    rule->cfa_column != program->sp && count_from(view, program->fp, rule))
 		return true;
 	if (count_from(view, program->sp, rule) || count_from(view, program->fp, rule))
@@ -208,27 +219,36 @@ static bool find_place(const struct view *view, unsigned column, struct place *p
 	    in_slot(view, slot, place))
 		return true;
 	*place = (struct place){ PLACE_DEFAULT, 0 };
-	if (live)
+	if (live && column < REG_TRAP_PC)
 		return true;
 	for (unsigned reg = 0; reg < view->program->isa->registers; reg++) {
-		*place = (struct place){ PLACE_REGISTER, reg };
-		if (is_entry_value(reg_value(view, reg), column))
+		if (is_entry_value(reg_value(view, reg), column)) {
+			*place = (struct place){ PLACE_REGISTER, reg };
 			return true;
+		}
 	}
 	for (slot = state->slots; slot < state->slots + state->slot_count; slot++)
-		if (is_entry_value(&slot->value, column) && is_in_red_zone(view, slot))
+		if (is_entry_value(&slot->value, column) && is_stack_slot(slot) &&
+		    is_in_red_zone(view, slot))
 			return in_slot(view, slot, place);
-	return false;
+	return live;
 }
 
-/* A register that is nowhere may be merely out of sight, unless the code never gives it back. */
-static bool is_gone(const struct view *view, unsigned column)
+/*
+ * A register that is nowhere may be merely out of sight. It is gone if the code never returns. It
+ * has at least left its own register if the code hands it back changed on purpose, or if it was
+ * followed to every exit.
+ */
+static bool is_gone(const struct view *view, unsigned column, const struct place *stated)
 {
 	const struct trace *trace = view->trace;
+	const struct outcome *outcome = &trace->outcome;
 
-	return !trace->outcome.may_return ||
-	       (trace->function->manner == MANNER_FRAGMENT && trace->outcome.returns &&
-		!(trace->outcome.keeps & BIT(column)) && column != trace->return_column);
+	if (!outcome->may_return || column == trace->return_column)
+		return !outcome->may_return;
+	return stated->kind == PLACE_DEFAULT &&
+	       (outcome->keeps & BIT(column) || trace->function->manner == MANNER_FRAGMENT ||
+		(outcome->switches && outcome->loads_sp));
 }
 
 static struct view view_of(const struct trace *trace, const struct state *state, uint64_t lost)
@@ -252,16 +272,16 @@ static unsigned column_in(const struct view *view, const struct unwind_rule *rul
 }
 
 /* Such rules are written on purpose, and speak of more than a call. */
-static bool is_deliberate(const struct view *view, const struct unwind_rule *rule)
+static bool is_deliberate(const struct program *program, const struct unwind_rule *rule)
 {
-	return rule->trap || rule->partial ||
-	       rule->columns[view->program->sp].kind != PLACE_DEFAULT;
+	return rule->trap || rule->partial || rule->columns[program->sp].kind != PLACE_DEFAULT;
 }
 
 /* Sets @wrong to the columns that fail, with SP's for the CFA. False if the rule is beyond us. */
 static bool check(const struct view *view, const struct unwind_rule *rule, uint64_t *wrong)
 {
-	enum truth truth = is_deliberate(view, rule) ? IS_BEYOND_US : check_cfa(view, rule);
+	enum truth truth =
+		is_deliberate(view->program, rule) ? IS_BEYOND_US : check_cfa(view, rule);
 
 	*wrong = truth == IS_FALSE ? BIT(view->program->sp) : 0;
 	for_each_column(column, view->state->tracked) {
@@ -282,6 +302,16 @@ bool cfi_agrees(const struct trace *trace, uint64_t address, const struct state 
 	uint64_t wrong;
 
 	return stated && check(&view, stated, &wrong) && !wrong;
+}
+
+bool cfi_contradicts(const struct trace *trace, uint64_t address, const struct state *state)
+{
+	const struct unwind_rule *stated = program_rule(trace->program, address);
+	struct view view = view_of(trace, state, 0);
+
+	return stated && !is_deliberate(trace->program, stated) && !stated->cfa_by_expression &&
+	       is_by_cfa(trace->program, reg_value(&view, stated->cfa_column)) &&
+	       check_cfa(&view, stated) == IS_FALSE;
 }
 
 /* Drops what is stale, so that a repaired row is one that the table has already. */
@@ -313,16 +343,17 @@ static uint64_t mend(const struct view *view, uint64_t wrong, struct unwind_rule
 		rule->return_column = return_column;
 	for_each_column(column, wrong & view->state->tracked) {
 		struct place *place = &rule->columns[column];
+		bool gone = is_gone(view, column, place);
 
 		if (find_place(view, column, place)) {
 			mended |= BIT(column);
 			continue;
 		}
-		if (column == return_column && !is_gone(view, column))
+		if (column == return_column && !gone)
 			return 0;
 		*place =
 			(struct place){ column == return_column ? PLACE_LOST : PLACE_UNDEFINED, 0 };
-		mended |= is_gone(view, column) ? BIT(column) : 0;
+		mended |= gone ? BIT(column) : 0;
 	}
 	return mended;
 }
@@ -335,11 +366,17 @@ static bool derive(const struct view *view, struct unwind_rule *rule)
 
 	*rule = (struct unwind_rule){ .cfa_column = program->fp,
 				      .return_column = target->pc_column };
-	if (!view->trace->trap)
+	if (!view->trace->entered)
 		return mend(view, all, rule);
+	rule->trap = true;
+	if (!program->isa->trap_sp) {
+		bool mended = mend(view, all, rule);
+
+		place_trap_registers(view->trace, rule);
+		return mended;
+	}
 
 	/* A handler may change where the trap returns to, and that is then the truth. */
-	rule->trap = true;
 	rule->columns[target->pc_column] = (struct place){ PLACE_OFFSET, -(int64_t)program->word };
 	rule->columns[program->sp] = (struct place){ PLACE_OFFSET, program->isa->trap_sp };
 	rule->columns[target->status_column] =
@@ -347,14 +384,33 @@ static bool derive(const struct view *view, struct unwind_rule *rule)
 	return mend(view, all & ~BIT(target->pc_column), rule);
 }
 
-/*
- * A handler that nobody calls, and that returns to a PC in a system register, has no return address
- * that a rule could name. Compilers describe it as if it had been called.
- */
-static bool lacks_return_address(const struct trace *trace)
+/* Compilers describe a trap handler as if it had been called. People describe one on purpose. */
+bool is_written_for_a_trap(const struct trace *trace, const struct unwind_rule *stated)
 {
-	return trace->function->manner == MANNER_TRAP && !trace->trap &&
-	       trace->function->proof != PROOF_CALLED;
+	return stated && (is_deliberate(trace->program, stated) || rule_is_outermost(stated));
+}
+
+/*
+ * From the time that longjmp or a context switch loads another return address or SP, its CFI
+ * describes neither context. The exception is a switch between stacks that have the same frame on
+ * top, where a rule that reads everything from the stack is true of the new one.
+ */
+static bool is_torn(const struct view *view, const struct unwind_rule *stated)
+{
+	const struct program *program = view->program;
+	const struct outcome *outcome = &view->trace->outcome;
+	struct unwind_rule scratch = { 0 };
+	struct place place;
+
+	if (!outcome->switches || !outcome->loads_sp || view->trace->entered ||
+	    is_written_for_a_trap(view->trace, stated))
+		return false;
+	if (stated && (stated->cfa_by_expression ||
+		       (stated->cfa_column == program->sp &&
+			stated->columns[stated->return_column].kind == PLACE_OFFSET)))
+		return false;
+	return !find_cfa(view, &scratch) || !find_place(view, view->trace->return_column, &place) ||
+	       (stated && check_cfa(view, stated) == IS_BEYOND_US);
 }
 
 enum verdict judge(const struct trace *trace, const struct state *state, uint64_t lost,
@@ -363,12 +419,15 @@ enum verdict judge(const struct trace *trace, const struct state *state, uint64_
 	struct view view = view_of(trace, state, lost);
 	uint64_t wrong;
 
-	if (lacks_return_address(trace) ||
-	    (trace->outcome.switches &&
-	     !is_by_cfa(trace->program, &state->regs[trace->program->sp])))
+	/* Nothing shows how such a handler was entered. */
+	if (trace->function->manner == MANNER_TRAP && trace->entered != ENTERED_BY_TRAP &&
+	    trace->function->proof != PROOF_CALLED)
 		return VERDICT_NONE;
-	if (!stated || (trace->trap && !is_deliberate(&view, stated) &&
-			stated->columns[stated->return_column].kind != PLACE_UNDEFINED))
+	if (is_torn(&view, stated))
+		return VERDICT_TORN;
+	if (trace->outcome.switches && !is_by_cfa(trace->program, &state->regs[trace->program->sp]))
+		return VERDICT_NONE;
+	if (!stated || (trace->entered && !is_written_for_a_trap(trace, stated)))
 		return derive(&view, rule) ? VERDICT_FALSE : VERDICT_NONE;
 	if (!check(&view, stated, &wrong))
 		return VERDICT_NONE;

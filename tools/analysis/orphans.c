@@ -19,7 +19,7 @@ static bool has_frame_of(const struct program *program, const struct state *stat
 	    !value_equal(&state->regs[base], &known->regs[base]))
 		return false;
 	for_each_column(column, known->tracked) {
-		const struct slot *slot = saved_slot(program, known, column);
+		const struct slot *slot = needed_slot(program, known, column);
 		const struct slot *own = saved_slot(program, state, column);
 
 		if (slot ? !own || own->offset != slot->offset || own->frame != slot->frame
@@ -33,6 +33,7 @@ struct meeting {
 	const struct program *program;
 	uint64_t address;
 	const struct state *state;
+	GPtrArray *joins;
 	bool agreed;
 };
 
@@ -40,15 +41,29 @@ static void compare_at(void *context, const struct insn *insn, const struct stat
 		       G_GNUC_UNUSED uint64_t lost)
 {
 	struct meeting *meeting = context;
+	uint64_t changed;
+	struct block *join;
 
-	if (insn->address == meeting->address)
-		meeting->agreed = has_frame_of(meeting->program, meeting->state, state);
+	if (insn->address != meeting->address)
+		return;
+	meeting->agreed = has_frame_of(meeting->program, meeting->state, state);
+
+	/* A register that is saved, and unchanged on the parent's paths, may have changed on this.
+	 */
+	changed = state->tracked & state_unchanged(meeting->program, state) &
+		  ~state_unchanged(meeting->program, meeting->state);
+	if (!meeting->agreed || !changed)
+		return;
+	join = block_new(insn->address, state);
+	for_each_column(reg, changed)
+		join->state.regs[reg] = (struct value){ 0 };
+	g_ptr_array_add(meeting->joins, join);
 }
 
 void join_parent(struct trace *orphan, const struct block *block, uint64_t address,
 		 const struct state *state)
 {
-	struct meeting meeting = { orphan->program, address, state, false };
+	struct meeting meeting = { orphan->program, address, state, orphan->joins, false };
 
 	trace_replay(orphan, block, compare_at, &meeting);
 	if (state->pause) /* the call need not return, so this shows nothing if it fails */
@@ -75,7 +90,7 @@ static void add_frame(const struct program *program, GPtrArray *frames, const st
 	for (unsigned reg = 0; reg < program->isa->registers; reg++) {
 		const struct value *value = &state->regs[reg];
 		bool only_copy =
-			is_tracked(state, value) && !saved_slot(program, state, value->origin);
+			is_tracked(state, value) && !needed_slot(program, state, value->origin);
 		bool base =
 			(reg == program->sp || reg == program->fp) && is_on_stack(program, value);
 
@@ -127,13 +142,45 @@ static bool suits_every_call(struct trace *trace, const struct state *frame)
 	return calls.same && !calls.other;
 }
 
+static gboolean copy_pause(G_GNUC_UNUSED void *key, void *value, void *pauses)
+{
+	const struct block *pause = value;
+	struct block *copy = block_new(pause->start, &pause->state);
+
+	g_tree_replace(pauses, copy, copy);
+	return false;
+}
+
+static void adopt(struct trace *trace, struct trace *orphan, bool dispatched)
+{
+	const struct outcome *outcome = &orphan->outcome;
+	struct block *block;
+
+	for (unsigned i = 0; i < orphan->joins->len; i++) {
+		block = orphan->joins->pdata[i];
+		trace_arrive(trace, NULL, block->start, &block->state);
+		trace_run(trace);
+	}
+	while ((block = trace_next(orphan, NULL))) {
+		g_tree_steal(orphan->blocks, block);
+		if (set_has(orphan->cuts, block->state.pause))
+			g_free(block);
+		else
+			g_tree_replace(trace->blocks, block, block);
+	}
+	g_tree_foreach(orphan->pauses, copy_pause, trace->pauses);
+	trace->outcome.returns |= dispatched && outcome->returns;
+	trace->outcome.may_return |= outcome->may_return;
+	trace->outcome.restores_sp |= outcome->restores_sp;
+	trace->outcome.keeps &= trace->program->preserved;
+}
+
 static bool try_frame(struct trace *trace, uint64_t address, const struct state *frame,
 		      bool dispatched)
 {
 	struct trace orphan = *trace;
 	const struct outcome *outcome = &orphan.outcome;
 	uint64_t preserved = trace->program->preserved;
-	struct block *block;
 	bool fits;
 
 	orphan.parent = trace;
@@ -145,27 +192,15 @@ static bool try_frame(struct trace *trace, uint64_t address, const struct state 
 	       (outcome->keeps & preserved) == preserved &&
 	       (outcome->returns || outcome->joins ||
 		(outcome->rethrows && suits_every_call(trace, frame)));
-	while (fits && (block = trace_next(&orphan, NULL))) {
-
-		g_tree_steal(orphan.blocks, block);
-		if (set_has(orphan.cuts, block->state.pause))
-			g_free(block);
-		else
-			g_tree_insert(trace->blocks, block, block);
-	}
-	if (fits) {
-		trace->outcome.returns |= dispatched && outcome->returns;
-		trace->outcome.may_return |= outcome->may_return;
-		trace->outcome.restores_sp |= outcome->restores_sp;
-		trace->outcome.keeps &= preserved;
-	}
+	if (fits)
+		adopt(trace, &orphan, dispatched);
 	trace_clear(&orphan);
 	g_clear_pointer(&orphan.cuts, g_hash_table_unref);
 	return fits;
 }
 
-/* The end of the straight code from @address. Says whether a call ends it. */
-static uint64_t skip_block(struct trace *trace, uint64_t address, uint64_t limit, bool *calls)
+/* The end of the straight code from @address. */
+static uint64_t skip_block(struct trace *trace, uint64_t address, uint64_t limit)
 {
 	struct insn insn;
 
@@ -173,8 +208,30 @@ static uint64_t skip_block(struct trace *trace, uint64_t address, uint64_t limit
 		program_decode(trace->program, &trace->region, address, false, &insn);
 		address += insn.length;
 	} while (insn.flow == FLOW_NEXT && address < limit && !trace_block(trace, address));
-	*calls = insn.flow == FLOW_CALL;
 	return address;
+}
+
+/*
+ * Data may pass for code, and a landing pad may seem to work with the wrong frame. So the CFI is
+ * believed first, and is gone against only for the frame of a jump or call that may lead here.
+ */
+static bool try_frames(struct trace *trace, uint64_t address, uint64_t start, GPtrArray *frames,
+		       unsigned dispatches)
+{
+	const struct block *pause = g_tree_lookup(trace->pauses, &address);
+	bool described = program_rule(trace->program, start);
+
+	if (pause && cfi_agrees(trace, start, &pause->state) &&
+	    try_frame(trace, address, &pause->state, true))
+		return true;
+	for (unsigned i = 0; i < frames->len; i++)
+		if ((!described || cfi_agrees(trace, start, frames->pdata[i])) &&
+		    try_frame(trace, start, frames->pdata[i], i < dispatches))
+			return true;
+	for (unsigned i = 0; described && i < dispatches; i++)
+		if (try_frame(trace, start, frames->pdata[i], true))
+			return true;
+	return pause && try_frame(trace, address, &pause->state, true);
 }
 
 void adopt_orphans(struct trace *trace)
@@ -183,18 +240,15 @@ void adopt_orphans(struct trace *trace)
 	const struct range *extent = ranges_find(program->extents, trace->function->start);
 	g_autoptr(GPtrArray) frames = NULL;
 	uint64_t address = trace->function->start;
-	const struct block *last = NULL;
 	unsigned dispatches = 0;
 
 	while (extent && address < extent->end && program->budget > 0) {
 		const struct block *block = trace_block(trace, address);
 		const struct function *function;
-		bool after_call = false, adopted = false;
 		uint64_t start;
 
 		if (block) {
 			address = block->end;
-			last = block;
 			continue;
 		}
 		start = program_skip(program, address, extent->end, true);
@@ -207,14 +261,10 @@ void adopt_orphans(struct trace *trace)
 		}
 		if (!frames)
 			frames = list_frames(trace, &dispatches);
-		if (last && last->end == start)
-			skip_block(trace, last->start, start, &after_call);
-
-		/* Data may pass for code, so with nothing to lead here, the CFI must agree. */
-		for (unsigned i = 0; i < frames->len && !adopted; i++)
-			adopted = (i < dispatches || after_call || !program_rule(program, start) ||
-				   cfi_agrees(trace, start, frames->pdata[i])) &&
-				  try_frame(trace, start, frames->pdata[i], i < dispatches);
-		address = adopted ? start : skip_block(trace, start, extent->end, &after_call);
+		if (!try_frames(trace, address, start, frames, dispatches) ||
+		    !trace_block(trace, start))
+			address = skip_block(trace, start, extent->end);
+		else
+			address = start;
 	}
 }

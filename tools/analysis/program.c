@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <string.h>
 
+#include "analysis.h"
 #include "program.h"
 
 /* Compilers' code needs about one for each byte. This keeps the time linear for any other. */
@@ -62,6 +63,10 @@ static void merge_extents(GArray *extents)
 
 static void find_functions(struct program *program)
 {
+	static const char *const throwers[] = { "_Unwind_RaiseException", "_Unwind_ForcedUnwind",
+						"_Unwind_Resume", "_Unwind_Resume_or_Rethrow",
+						NULL };
+
 	for_each_in(struct cfi_range, range, program->cfi->ranges) {
 		if (range->entry.kind == CFI_EXIDX)
 			continue;
@@ -74,7 +79,8 @@ static void find_functions(struct program *program)
 		function->typed |= symbol->function;
 		function->known |= symbol->function;
 		function->cold |= strstr(symbol->name, ".cold") != NULL;
-		function->rethrows |= !strcmp(symbol->name, "_Unwind_Resume");
+		function->rethrows |= g_str_equal(symbol->name, "_Unwind_Resume");
+		function->throws |= g_strv_contains(throwers, symbol->name);
 		if (symbol->sized && symbol->end > symbol->start)
 			add_extent(program->extents, symbol->start, symbol->end);
 	}
@@ -103,10 +109,46 @@ static void find_handlers(struct program *program)
 	}
 }
 
+static bool is_vector(const struct image *image, uint64_t word)
+{
+	const struct symbol *function = image_function(image, word - 1);
+
+	return word & 1 && function && function->start == word - 1;
+}
+
+const struct image_section *find_vector_table(const struct image *image, uint64_t *reset)
+{
+	enum {
+		INITIAL_SP,
+		RESET,
+		NMI,
+		HARD_FAULT,
+		WORDS
+	};
+
+	for_each_in(struct image_section, section, image->sections) {
+		uint64_t words[WORDS];
+
+		if (!isa_of(image)->thumb || !section->bytes ||
+		    section->end - section->start < WORDS * sizeof(uint32_t))
+			continue;
+		for (size_t i = 0; i < WORDS; i++)
+			words[i] = little_endian(section->bytes + 4 * i, 4);
+		*reset = words[RESET] - 1;
+		if (words[INITIAL_SP] && words[INITIAL_SP] % 4 == 0 &&
+		    is_vector(image, words[RESET]) &&
+		    (!words[NMI] || is_vector(image, words[NMI])) &&
+		    (!words[HARD_FAULT] || is_vector(image, words[HARD_FAULT])))
+			return section;
+	}
+	return NULL;
+}
+
 void program_init(struct program *program, const struct image *image, const struct image_cfi *cfi)
 {
 	const struct target *target = image->target;
 	const struct isa *isa = isa_of(image);
+	uint64_t reset;
 
 	*program = (struct program){
 		.image = image,
@@ -130,6 +172,8 @@ void program_init(struct program *program, const struct image *image, const stru
 	find_functions(program);
 	if (isa->thumb)
 		find_handlers(program);
+	if (find_vector_table(image, &reset))
+		program_add(program, reset)->starts = true;
 }
 
 void program_clear(struct program *program)
@@ -208,6 +252,18 @@ uint64_t program_skip(const struct program *program, uint64_t address, uint64_t 
 			break;
 	}
 	return MIN(address, limit);
+}
+
+bool program_aligns(const struct program *program, uint64_t start, uint64_t address)
+{
+	struct region region = { 0 };
+	struct insn insn;
+
+	while (start < address) {
+		program_decode(program, &region, start, false, &insn);
+		start = region.bytes ? start + insn.length : region.end;
+	}
+	return start == address;
 }
 
 bool program_read(const struct program *program, uint64_t address, int size, int64_t *value)

@@ -30,15 +30,16 @@ struct function {
 	bool typed;    /* by a function symbol */
 	bool cold;     /* named as the cold part of another */
 	bool rethrows; /* it is _Unwind_Resume */
+	bool throws;   /* it is one of those that overwrite their own frames to enter a handler */
+	bool starts;   /* the image does, at this entry point or reset vector */
 	bool begun, done;
 	uint8_t link; /* the register that it is called with */
 
 	enum proof proof;
 	enum manner manner;
 	bool may_return, returns, moves_sp;
-	uint64_t keeps;	    /* registers that every return leaves as they were */
-	uint64_t untouched; /* those that it never changes */
-	uint64_t needed;    /* those in which a caller keeps something, against the ABI */
+	uint64_t keeps; /* registers that every return leaves as they were */
+	uint64_t drops; /* preserved ones that its rules cannot recover */
 
 	GPtrArray *tail_callees;
 	GArray *claims; /* struct claim */
@@ -92,6 +93,9 @@ uint64_t program_skip(const struct program *program, uint64_t address, uint64_t 
 
 /* Reads memory that cannot change. A negative @size extends the sign. */
 bool program_read(const struct program *program, uint64_t address, int size, int64_t *value);
+
+/* Does decoding straight on from @start come to @address? Data among the code is passed over. */
+bool program_aligns(const struct program *program, uint64_t start, uint64_t address);
 
 /* The DWARF rule at @address, or NULL. */
 const struct unwind_rule *program_rule(const struct program *program, uint64_t address);

@@ -11,12 +11,23 @@
 
 static const struct value unknown;
 
+void state_init(const struct program *program, struct state *state, uint64_t tracked)
+{
+	memset(state, 0, offsetof(struct state, slots));
+	state->compared = REG_ZERO;
+	state->tracked = tracked;
+	state->regs[REG_ZERO] = constant(0);
+	for_each_column(reg, all_registers(program) | BIT(REG_TRAP_PC) | BIT(REG_TRAP_STATUS))
+		state->regs[reg] = entry_value(reg);
+}
+
 void state_set(const struct program *program, struct state *state, unsigned reg, struct value value,
 	       uint64_t address)
 {
 	if (reg >= REG_ZERO)
 		return;
-	if (reg == program->sp && !is_on_stack(program, &value))
+	if (reg == program->sp && !is_on_stack(program, &value) &&
+	    !(state->names_loads && (value.kind == VALUE_ENTRY || value.kind == VALUE_LOADED)))
 		value = (struct value){ .kind = VALUE_FLOATING, .origin = address + 1 };
 	if (reg == state->compared || (reg == state->against_reg && reg != REG_TEMP))
 		state->compared = REG_ZERO;
@@ -31,16 +42,24 @@ static const struct slot *find_slot(const struct state *state, uint64_t frame, i
 	return NULL;
 }
 
-const struct slot *state_slot(const struct state *state, const struct value *address)
+static bool is_followed(const struct value *address)
 {
-	return find_slot(state, frame_of(address), address->offset);
+	return address->kind == VALUE_ENTRY || address->kind == VALUE_FLOATING;
+}
+
+const struct slot *state_slot(const struct program *program, const struct state *state,
+			      const struct value *address)
+{
+	return is_followed(address) ? find_slot(state, frame_of(program, address), address->offset)
+				    : NULL;
 }
 
 bool is_popped(const struct program *program, const struct state *state, const struct slot *slot)
 {
 	const struct value *sp = &state->regs[program->sp];
 
-	return is_on_stack(program, sp) && slot->frame == frame_of(sp) && slot->offset < sp->offset;
+	return is_on_stack(program, sp) && slot->frame == frame_of(program, sp) &&
+	       slot->offset < sp->offset;
 }
 
 static void drop_slot(struct state *state, unsigned index)
@@ -52,10 +71,11 @@ static void drop_slot(struct state *state, unsigned index)
 static void store(const struct program *program, struct state *state, const struct value *address,
 		  unsigned size, struct value value)
 {
-	uint64_t frame = frame_of(address);
+	uint64_t frame = frame_of(program, address);
 
-	if (!is_on_stack(program, address))
+	if (!is_followed(address))
 		return;
+	state->names_loads = false;
 	for (unsigned i = state->slot_count; i--;) {
 		uint64_t distance = (uint64_t)state->slots[i].offset - (uint64_t)address->offset;
 
@@ -63,8 +83,11 @@ static void store(const struct program *program, struct state *state, const stru
 		    (distance < size || -distance < program->word))
 			drop_slot(state, i);
 	}
-	if (size == program->word && value.kind != VALUE_UNKNOWN &&
-	    state->slot_count < (is_tracked(state, &value) ? MAX_SLOTS : MAX_SPARE_SLOTS))
+	if (size != program->word || value.kind == VALUE_UNKNOWN)
+		return;
+	if (is_on_stack(program, address)
+		    ? state->slot_count < (is_tracked(state, &value) ? MAX_SLOTS : MAX_SPARE_SLOTS)
+		    : state->slot_count < MAX_SPARE_SLOTS && is_tracked(state, &value))
 		state->slots[state->slot_count++] =
 			(struct slot){ frame, address->offset, value, false };
 }
@@ -72,12 +95,17 @@ static void store(const struct program *program, struct state *state, const stru
 static struct value load(const struct program *program, struct state *state,
 			 const struct value *address, const struct op *op)
 {
-	const struct slot *slot;
+	const struct slot *slot = state_slot(program, state, address);
 
-	if (!is_on_stack(program, address))
+	if (!is_followed(address))
 		return value_at(program, address, op->size);
-	slot = state_slot(state, address);
-	if (!slot || (unsigned)ABS(op->size) != program->word)
+	if ((unsigned)ABS(op->size) != program->word)
+		return unknown;
+	if (!slot && state->names_loads && address->kind == VALUE_ENTRY)
+		return (struct value){ .kind = VALUE_LOADED,
+				       .origin = address->origin,
+				       .offset = address->offset };
+	if (!slot)
 		return unknown;
 	state->slots[slot - state->slots].restored |= is_entry_value(&slot->value, op->reg);
 	return slot->value;
@@ -91,8 +119,26 @@ void state_push(const struct program *program, struct state *state, struct value
 	store(program, state, sp, program->word, value);
 }
 
+/* Returns what is read. Setting or clearing bits of the status leaves its privilege level. */
+static struct value access_system(struct state *state, const struct insn *insn)
+{
+	unsigned reg = insn->system == SYSTEM_PC ? REG_TRAP_PC : REG_TRAP_STATUS;
+	uint16_t *number = &state->system_numbers[reg - REG_TRAP_PC];
+	struct value old = state->regs[reg];
+
+	if ((insn->system != SYSTEM_PC && insn->system != SYSTEM_STATUS) ||
+	    (*number && *number != insn->system_number))
+		return unknown;
+	*number = insn->system_number;
+	if (insn->system_from < REG_TEMP || (insn->system_from == REG_OTHER && reg == REG_TRAP_PC))
+		state->regs[reg] = state->regs[insn->system_from];
+	return old;
+}
+
 void state_execute(const struct program *program, struct state *state, const struct insn *insn)
 {
+	struct value system = insn->system ? access_system(state, insn) : unknown;
+
 	if (insn->sets_flags)
 		state->compared = REG_ZERO;
 	if (!insn->pads)
@@ -114,13 +160,15 @@ void state_execute(const struct program *program, struct state *state, const str
 	}
 	for_each_column(reg, insn->clobbers)
 		state_set(program, state, reg, unknown, insn->address);
+	if (insn->system)
+		state_set(program, state, insn->system_to, system, insn->address);
 }
 
 /* A callee may change any local variable. A function that realigns its stack saves the CFA. */
 static bool outlasts_calls(const struct program *program, const struct state *state,
 			   const struct slot *slot)
 {
-	return !is_popped(program, state, slot) &&
+	return is_stack_slot(slot) && !is_popped(program, state, slot) &&
 	       (is_tracked(state, &slot->value) || is_entry_value(&slot->value, program->sp));
 }
 
@@ -182,7 +230,7 @@ bool state_meet(const struct program *program, struct state *state, const struct
 {
 	bool changed = false;
 
-	for (unsigned reg = 0; reg < program->isa->registers; reg++) {
+	for_each_column(reg, all_registers(program) | BIT(REG_TRAP_PC) | BIT(REG_TRAP_STATUS)) {
 		if (!state->regs[reg].kind || value_equal(&state->regs[reg], &other->regs[reg]))
 			continue;
 		state->regs[reg] = unknown;
@@ -201,6 +249,10 @@ bool state_meet(const struct program *program, struct state *state, const struct
 	    (state->compared != other->compared || state->against_reg != other->against_reg ||
 	     !value_equal(&state->against, &other->against))) {
 		state->compared = REG_ZERO;
+		changed = true;
+	}
+	if (state->names_loads && !other->names_loads) {
+		state->names_loads = false;
 		changed = true;
 	}
 	if (state->pause && !other->pause) {

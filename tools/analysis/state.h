@@ -15,6 +15,14 @@ enum value_kind {
 	VALUE_RANGE,	/* (i << shift) + offset, for some i below @count */
 	VALUE_TABLE,	/* (item << shift) + offset, for one of @count items from address @origin */
 	VALUE_IMPORT,	/* a function elsewhere; @origin is its enum import */
+	VALUE_LOADED,	/* the word that was at the entry value of column @origin, plus offset */
+};
+
+/* A state follows these system registers too. */
+enum {
+	REG_TRAP_PC = REG_COUNT,
+	REG_TRAP_STATUS,
+	STATE_REGS
 };
 
 /* Fields that do not apply are zero, and there is no padding, so memcmp() compares two. */
@@ -27,20 +35,25 @@ struct value {
 	int64_t offset;
 };
 
-/* A word on the stack. */
+/* A word on the stack, or a register that has been saved through a pointer, as setjmp does. */
 struct slot {
-	uint64_t frame; /* the origin of a floating address, or zero for one from the CFA */
+	uint64_t frame; /* what @offset counts from: see frame_of() */
 	int64_t offset;
 	struct value value;
 	bool restored; /* to the register that it was saved from */
 };
 
-#define MAX_SLOTS 40
+#define MAX_SLOTS 48
 
 struct state {
-	struct value regs[REG_COUNT];
+	struct value regs[STATE_REGS];
 	uint64_t tracked; /* the columns that a rule must recover */
 	uint64_t pause;	  /* a call that may not return, if nothing but padding has followed it */
+
+	bool names_loads; /* memory is as it was on entry, and a load gives a VALUE_LOADED */
+
+	/* Each privilege level has a trap PC and status. These are the first that were touched. */
+	uint16_t system_numbers[STATE_REGS - REG_TRAP_PC];
 
 	/* The last comparison, while the flags still show it. REG_ZERO if there is none. */
 	unsigned compared,
@@ -93,9 +106,17 @@ static inline bool is_on_stack(const struct program *program, const struct value
 	return value->kind == VALUE_FLOATING || is_by_cfa(program, value);
 }
 
-static inline uint64_t frame_of(const struct value *address)
+/* Zero for the CFA, the origin of a floating address, or the complement of a column. */
+static inline uint64_t frame_of(const struct program *program, const struct value *address)
 {
-	return address->kind == VALUE_FLOATING ? address->origin : 0;
+	if (address->kind == VALUE_FLOATING)
+		return address->origin;
+	return address->origin == program->sp ? 0 : ~address->origin;
+}
+
+static inline bool is_stack_slot(const struct slot *slot)
+{
+	return ~slot->frame >= STATE_REGS;
 }
 
 /* Is it the caller's value of a register that a rule must recover? */
@@ -121,6 +142,9 @@ bool value_item(const struct program *program, const struct value *value, unsign
 
 /* state.c */
 
+/* Every register has its entry value, and nothing is known of memory. */
+void state_init(const struct program *program, struct state *state, uint64_t tracked);
+
 /* Does all of an instruction but its transfer of control. */
 void state_execute(const struct program *program, struct state *state, const struct insn *insn);
 
@@ -128,8 +152,9 @@ void state_set(const struct program *program, struct state *state, unsigned reg,
 	       uint64_t address);
 void state_push(const struct program *program, struct state *state, struct value value);
 
-/* The word at a stack address, or NULL. */
-const struct slot *state_slot(const struct state *state, const struct value *address);
+/* The word at an address, or NULL. */
+const struct slot *state_slot(const struct program *program, const struct state *state,
+			      const struct value *address);
 
 /* Is the slot known to lie below SP? */
 bool is_popped(const struct program *program, const struct state *state, const struct slot *slot);

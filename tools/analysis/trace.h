@@ -7,6 +7,7 @@
  *	transfer.c	where jumps and returns lead, and what they show
  *	call.c		what a call does, and whether it comes back
  *	orphans.c	code that no known path reaches
+ *	ahead.c		the rule that the way out of some code implies
  *	function.c	whether the supposition held
  *	judge.c		a state against a rule
  *	claims.c	the rules that follow
@@ -39,6 +40,7 @@ struct outcome {
 	bool joins;	 /* an orphan's path meets its parent's, with the same frame */
 	bool opaque;	 /* a path goes where it cannot be followed */
 	bool switches;	 /* it leaves on a stack that is not its own */
+	bool loads_sp;	 /* with something that comes from neither its stack nor its caller's */
 	bool unbalanced; /* it pops its caller's stack, or returns with its own still there */
 	bool moves_sp;	 /* it does return, but with another SP */
 	bool conflict;	 /* two paths meet with different frames */
@@ -49,7 +51,9 @@ struct outcome {
 	bool has_prologue; /* by a call, it has saved what only a callee would */
 	bool like_a_trap;  /* it saves scratch registers, or asks why it was entered */
 	bool rethrows;	   /* it calls _Unwind_Resume */
-	bool leaves_trap;  /* with SP at @trap_sp from the CFA */
+	bool sets_trap_pc;
+	bool leaves_trap; /* with SP at @trap_sp from the CFA, unless it switches */
+	unsigned trap_pc; /* the DWARF number of the system register that it returns through */
 	int64_t trap_sp;
 	uint64_t keeps;	    /* registers that are unchanged at every exit */
 	uint64_t last_exit; /* the jump that left it by a way other than a balanced return */
@@ -63,18 +67,27 @@ enum urgency {
 	URGENCIES
 };
 
+enum entry_kind {
+	ENTERED_BY_CALL,
+	ENTERED_PERHAPS_BY_TRAP, /* only the way out of it can be trusted */
+	ENTERED_BY_TRAP,
+};
+
 struct trace {
 	struct program *program;
 	struct function *function;
 	const struct trace *parent; /* of an orphan */
 	unsigned return_column;	    /* whose entry value is the return address */
 	int64_t entry_sp;	    /* from the CFA */
-	bool trap;		    /* it is entered by a trap that pushes a frame */
+	enum entry_kind entered;
+	struct state *exit; /* when looking ahead: the state in which all paths leave */
 
 	GTree *blocks, *queues[URGENCIES]; /* struct block, by start */
 	GHashTable *cuts;		   /* calls that turned out not to return */
 	GHashTable *labels;		   /* the targets of branches, once there is need */
 	GPtrArray *dispatches;		   /* struct state: at jumps to unknown places */
+	GTree *pauses; /* struct block: after calls at which the CFI changes, and so not yet run */
+	GPtrArray *joins; /* struct block: an orphan's paths, where they meet its parent's */
 	bool must_restart;
 	struct outcome outcome;
 	struct region region;
@@ -88,6 +101,8 @@ typedef void visitor(void *context, const struct insn *insn, const struct state 
 
 void trace_init(struct trace *trace);
 void trace_clear(struct trace *trace);
+
+struct block *block_new(uint64_t address, const struct state *state);
 
 /* Control reaches @address from the block @from, which may be NULL. */
 void trace_arrive(struct trace *trace, const struct block *from, uint64_t address,
@@ -149,6 +164,18 @@ void adopt_orphans(struct trace *trace);
 void join_parent(struct trace *orphan, const struct block *block, uint64_t address,
 		 const struct state *state);
 
+/* ahead.c */
+
+/*
+ * Follows the code from @address to where it leaves, and describes the context that it resumes
+ * there as if that had been interrupted. @state need only say where a call's argument points.
+ */
+bool rule_ahead(const struct trace *trace, uint64_t address, const struct state *state,
+		struct unwind_rule *rule);
+
+/* Gives a rule its columns for a trap's PC and status, from those of the system registers. */
+void place_trap_registers(const struct trace *trace, struct unwind_rule *rule);
+
 /* function.c */
 
 /* Does nothing if it has been begun. */
@@ -168,17 +195,28 @@ enum verdict {
 	VERDICT_NONE, /* nothing can be proved */
 	VERDICT_TRUE,
 	VERDICT_FALSE, /* or missing, and the true rule is known */
+	VERDICT_TORN,  /* the code is between two stacks, and no rule is true */
 };
 
 /* @stated may be NULL. Sets @rule only for VERDICT_FALSE. */
 enum verdict judge(const struct trace *trace, const struct state *state, uint64_t lost,
 		   const struct unwind_rule *stated, struct unwind_rule *rule);
 
+/* Is @stated, which may be NULL, more than a compiler's description of a call? */
+bool is_written_for_a_trap(const struct trace *trace, const struct unwind_rule *stated);
+
 /* Does the CFI at @address agree with @state? */
 bool cfi_agrees(const struct trace *trace, uint64_t address, const struct state *state);
+
+/* Is its CFA there one that @state shows to be false? */
+bool cfi_contradicts(const struct trace *trace, uint64_t address, const struct state *state);
 
 /* The oldest copy of a column's entry value that is safe on the stack, or NULL. */
 const struct slot *saved_slot(const struct program *program, const struct state *state,
 			      unsigned column);
+
+/* That slot, unless the register has been restored from it. */
+const struct slot *needed_slot(const struct program *program, const struct state *state,
+			       unsigned column);
 
 #endif

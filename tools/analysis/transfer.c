@@ -15,9 +15,9 @@ static bool sp_is(const struct program *program, const struct state *state, int6
 static bool is_as_on_entry(const struct trace *trace, const struct state *state)
 {
 	const struct program *program = trace->program;
-	const struct slot *slot = state_slot(state, &state->regs[program->sp]);
+	const struct slot *slot = state_slot(program, state, &state->regs[program->sp]);
 
-	if (trace->trap || trace->function->link != program->link ||
+	if (trace->entered || trace->exit || trace->function->link != program->link ||
 	    !sp_is(program, state, trace->entry_sp) ||
 	    program->preserved & ~state_unchanged(program, state))
 		return false;
@@ -40,6 +40,20 @@ static void vanish(struct trace *trace, const struct state *state)
 	trace->outcome.switches |= !is_by_cfa(program, &state->regs[program->sp]) &&
 				   !is_by_cfa(program, &state->regs[program->fp]);
 	lose_sight(trace);
+}
+
+/* When looking ahead, every way out must resume the same context. */
+static void note_exit(struct trace *trace, const struct state *state, const struct value *pc)
+{
+	struct state leaving;
+
+	state_copy(&leaving, state);
+	leaving.regs[REG_TRAP_PC] = *pc;
+	if (trace->outcome.returns)
+		state_meet(trace->program, trace->exit, &leaving);
+	else
+		state_copy(trace->exit, &leaving);
+	trace->outcome.returns = true;
 }
 
 static void leave(struct trace *trace, const struct state *state, bool returns, uint64_t keeps)
@@ -113,8 +127,11 @@ static void jump_to(struct trace *trace, const struct block *block, uint64_t add
 		trace_arrive(trace, block, address, state);
 }
 
-/* A bound may be looser than the table is long, so every item must look like a case. */
-static bool is_case(struct trace *trace, const struct block *block, uint64_t address)
+/*
+ * A bound may be looser than the table is long, so every item must look like a case. One that the
+ * CFI speaks against is left to be proved as an orphan.
+ */
+static bool is_case(struct trace *trace, uint64_t jump, uint64_t address, const struct state *state)
 {
 	const struct program *program = trace->program;
 	const struct range *extent = ranges_find(program->extents, address);
@@ -122,14 +139,15 @@ static bool is_case(struct trace *trace, const struct block *block, uint64_t add
 	struct region region = { 0 };
 
 	program_region(program, address, &region);
-	if (!region.bytes)
+	if (!region.bytes || (program_rule(program, address) != program_rule(program, jump) &&
+			      cfi_contradicts(trace, address, state)))
 		return false;
-	return extent == ranges_find(program->extents, block->start) ||
+	return extent == ranges_find(program->extents, jump) ||
 	       (owner && (owner->cold || owner->start == address || owner == trace->function));
 }
 
 static bool jump_by_table(struct trace *trace, const struct block *block, const struct value *table,
-			  const struct state *state)
+			  const struct insn *insn, const struct state *state)
 {
 	struct program *program = trace->program;
 	const struct range *extent = ranges_find(program->extents, block->start);
@@ -146,7 +164,7 @@ static bool jump_by_table(struct trace *trace, const struct block *block, const 
 		address = code_address(program, item);
 		if (extent && address == extent->end) /* clang's spelling of an impossible case */
 			continue;
-		if (!is_case(trace, block, address))
+		if (!is_case(trace, insn->address, address, state))
 			return false;
 		g_array_append_val(cases, address);
 	}
@@ -184,13 +202,16 @@ void jump(struct trace *trace, const struct block *block, const struct value *to
 
 	if (to->kind == VALUE_CONSTANT) {
 		jump_to(trace, block, code_address(program, to->offset), state);
+	} else if (trace->exit) {
+		trace->outcome.conflict |= trace->entered != ENTERED_BY_CALL;
+		note_exit(trace, state, to);
 	} else if (!is_entry_value(to, trace->return_column)) {
 		trace->outcome.unbalanced |= is_by_cfa(program, sp) && sp->offset > 0;
-		if (!jump_by_table(trace, block, to, state))
+		if (!jump_by_table(trace, block, to, insn, state))
 			jump_to_unknown(trace, to, insn, state);
 	} else if (!is_by_cfa(program, sp)) {
 		vanish(trace, state);
-	} else if (sp->offset || trace->trap) {
+	} else if (sp->offset || trace->entered) {
 		trace->outcome.unbalanced = trace->outcome.may_return = true;
 		trace->outcome.moves_sp = true;
 		trace->outcome.last_exit = insn->address;
@@ -213,19 +234,25 @@ static void branch(struct trace *trace, const struct block *block, const struct 
 		fall_through(trace, block, insn->address + insn->length, state);
 }
 
-static void trap_return(struct trace *trace, const struct state *state)
+static void trap_return(struct trace *trace, const struct insn *insn, const struct state *state)
 {
 	const struct value *sp = &state->regs[trace->program->sp];
 	struct outcome *outcome = &trace->outcome;
 
-	if (!is_by_cfa(trace->program, sp)) {
-		vanish(trace, state);
-		return;
+	outcome->trap_pc = insn->target;
+	if (trace->exit) {
+		note_exit(trace, state, &state->regs[REG_TRAP_PC]);
+	} else if (is_by_cfa(trace->program, sp)) {
+		outcome->conflict |= outcome->leaves_trap && !outcome->switches &&
+				     outcome->trap_sp != sp->offset;
+		outcome->may_return = true;
+		outcome->trap_sp = sp->offset;
+		outcome->keeps &= state_unchanged(trace->program, state);
+	} else {
+		outcome->switches = true;
+		lose_sight(trace);
 	}
-	outcome->conflict |= outcome->leaves_trap && outcome->trap_sp != sp->offset;
-	outcome->leaves_trap = outcome->may_return = true;
-	outcome->trap_sp = sp->offset;
-	outcome->keeps &= state_unchanged(trace->program, state);
+	outcome->leaves_trap = true;
 }
 
 void transfer(struct trace *trace, const struct block *block, const struct insn *insn,
@@ -249,7 +276,7 @@ void transfer(struct trace *trace, const struct block *block, const struct insn 
 		resume(trace, block, insn, state);
 		break;
 	case FLOW_TRAP_RETURN:
-		trap_return(trace, state);
+		trap_return(trace, insn, state);
 		break;
 	case FLOW_STOP:
 		break;

@@ -19,7 +19,8 @@ static int64_t wrap(const struct program *program, uint64_t number)
 
 struct value value_add(const struct program *program, struct value value, int64_t number)
 {
-	if (value.kind == VALUE_UNKNOWN || (value.kind == VALUE_IMPORT && number))
+	if (value.kind == VALUE_UNKNOWN ||
+	    ((value.kind == VALUE_IMPORT || value.kind == VALUE_LOADED) && number))
 		return unknown;
 	value.offset = wrap(program, (uint64_t)value.offset + (uint64_t)number);
 	return value;

@@ -137,7 +137,8 @@ static unsigned fp_slot(const struct target *target, const struct unwind_rule *r
 	const struct place *fp = &rule->columns[target->fp_column];
 	unsigned slot = slot_number(target, fp);
 
-	if (rule->partial || rule->trap || rule->return_column != target->return_column ||
+	if (rule->partial || rule->trap || rule_is_guess(rule) ||
+	    rule->return_column != target->return_column ||
 	    slot_number(target, &rule->columns[rule->return_column]) != 1)
 		return 0;
 	for (unsigned c = 0; c < target->columns; c++)

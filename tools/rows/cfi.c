@@ -2,12 +2,20 @@
 /* Decides which FDE or index entry describes each byte of code, and gathers their rows. */
 #include "cfi.h"
 
+#include "../target/isa.h"
+
 const char *const cfi_section_names[CFI_KINDS] = { ".eh_frame", ".debug_frame", ".ARM.exidx" };
 
 static void note_damage(struct image_cfi *cfi, unsigned stop)
 {
 	if (stop && !cfi->damaged++)
 		cfi->damage = stop;
+}
+
+/* Some assembly begins its FDE at the function's symbol, which on Thumb is odd. */
+static uint64_t address_mask(const struct image *image)
+{
+	return ~(uint64_t)isa_of(image)->thumb;
 }
 
 static bool fits_a_function(const struct image *image, const struct cfi_entry *entry)
@@ -60,6 +68,7 @@ static GArray *live_ranges(const struct image *image, struct image_cfi *cfi, enu
 	g_autoptr(GArray) entries = array_of(struct cfi_entry);
 	GArray *ranges = array_of(struct cfi_range);
 	const struct cfi_entry *at_zero;
+	uint64_t mask = address_mask(image);
 
 	note_damage(cfi, image->target->entries(image, kind, entries));
 	at_zero = live_entry_at_zero(image, entries);
@@ -71,10 +80,10 @@ static GArray *live_ranges(const struct image *image, struct image_cfi *cfi, enu
 		if (index < image->code->len) {
 			const struct range *code = &g_array_index(image->code, struct range, index);
 
-			range.start = MAX(entry->start, code->start);
-			range.end = MIN(entry->end, code->end);
+			range.start = MAX(entry->start & mask, code->start);
+			range.end = MIN(entry->end & mask, code->end);
 		}
-		if (range.start >= range.end || range.start - entry->start > 1 ||
+		if (range.start >= range.end || range.start > entry->start + 1 ||
 		    (!entry->start && kind == CFI_DEBUG_FRAME && entry != at_zero))
 			cfi->dead++;
 		else
@@ -135,6 +144,7 @@ struct image_cfi *cfi_load(const struct image *image)
 {
 	struct image_cfi *cfi = g_new0(struct image_cfi, 1);
 	g_autoptr(GArray) rows = array_of(struct row);
+	uint64_t mask = address_mask(image);
 
 	cfi->ranges = array_of(struct cfi_range);
 	cfi->rows = array_of(struct row);
@@ -148,8 +158,8 @@ struct image_cfi *cfi_load(const struct image *image)
 		g_array_set_size(rows, 0);
 		note_damage(cfi, image->target->rows(image, &range->entry, rows));
 		for_each_in(struct row, row, rows) {
-			row->start = MAX(row->start, range->start);
-			row->end = MIN(row->end, range->end);
+			row->start = MAX(row->start & mask, range->start);
+			row->end = MIN(row->end & mask, range->end);
 			if (row->start < row->end)
 				g_array_append_vals(cfi->rows, row, 1);
 		}

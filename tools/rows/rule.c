@@ -62,6 +62,14 @@ const struct unwind_rule *rule_intern(const struct unwind_rule *rule)
 	return known;
 }
 
+const struct unwind_rule *rule_as_guess(const struct unwind_rule *rule)
+{
+	struct unwind_rule guess = *rule;
+
+	guess.proven = guess.calls_only = true;
+	return rule_intern(&guess);
+}
+
 static struct numbering expressions;
 
 int64_t expression_intern(const uint8_t *bytes, size_t size)

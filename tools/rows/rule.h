@@ -52,6 +52,19 @@ struct row {
 	const struct unwind_rule *rule; /* from rule_intern(), so equal rules are one pointer */
 };
 
+static inline bool rule_is_outermost(const struct unwind_rule *rule)
+{
+	return rule->columns[rule->return_column].kind == PLACE_UNDEFINED;
+}
+
+/* The two flags together mean that the rule is a guess, which no reading of the code can settle. */
+static inline bool rule_is_guess(const struct unwind_rule *rule)
+{
+	return rule->proven && rule->calls_only;
+}
+
+const struct unwind_rule *rule_as_guess(const struct unwind_rule *rule);
+
 bool place_equal(const struct place *a, const struct place *b);
 
 /* The one copy of a rule, which lasts as long as the process. */

@@ -122,6 +122,8 @@ char *place_text(const struct target *target, const struct unwind_rule *rule, un
 	case PLACE_VAL_OFFSET:
 		return g_strdup_printf("cfa%+" PRId64, place->value);
 	case PLACE_REGISTER:
+		if (column == target->pc_column && place->value >= column)
+			return g_strdup(target->register_name(place->value, name));
 		return g_strdup(place->value == column ? "same"
 						       : column_name(target, place->value, name));
 	case PLACE_EXPRESSION:
@@ -167,5 +169,7 @@ char *rule_text(const struct target *target, const struct unwind_rule *rule)
 				       column_name(target, rule->return_column, name));
 	if (rule->trap)
 		g_string_append(text, " trap");
+	if (rule_is_guess(rule))
+		g_string_append(text, " unsure");
 	return g_string_free(text, false);
 }

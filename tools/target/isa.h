@@ -17,11 +17,12 @@ struct isa {
 	char *(*text)(const uint8_t *bytes, const struct insn *insn);
 	unsigned variant; /* see struct insn */
 
-	unsigned registers;   /* general ones */
-	uint64_t temporaries; /* those that no call passes or preserves */
-	uint64_t global;      /* those that belong to no function */
-	unsigned red_zone;    /* bytes below SP that compilers may use */
-	bool thumb;	      /* code addresses are odd, and hardware calls trap handlers */
+	unsigned registers;	   /* general ones */
+	uint64_t temporaries;	   /* those that no call passes or preserves */
+	uint64_t global;	   /* those that belong to no function */
+	unsigned argument, result; /* the registers of a function's first of each */
+	unsigned red_zone;	   /* bytes below SP that compilers may use */
+	bool thumb;		   /* code addresses are odd, and hardware calls trap handlers */
 	bool reviewed; /* a walk reads the code at an interrupted PC, unless its rule is proven */
 
 	/* Where a trap pushes these, counted from just above its PC. Zero if it pushes nothing. */

@@ -185,12 +185,123 @@ FUNCTION(unproven_without_a_caller)
 	bl	halt
 END(unproven_without_a_caller)
 
-FUNCTION(unproven_trap_entry)
+/* It does not give back what a call destroys, so it is start-up code and no stub. */
+FUNCTION(unproven_change_of_mode)
 	enter
 	bl	leaf
 	leave
+	msr	elr_el1, x0
 	eret
-END(unproven_trap_entry)
+END(unproven_change_of_mode)
+
+.macro each op
+	\op	x0, x30, [sp]
+	\op	x9, x10, [sp, #16]
+	\op	x11, x12, [sp, #32]
+	\op	x13, x14, [sp, #48]
+	\op	x15, x16, [sp, #64]
+	\op	x17, x18, [sp, #80]
+.endm
+
+/* It returns the frame to resume. */
+FUNCTION(handler)
+	mov	x9, #0
+	and	x0, x0, #-2
+	ret
+END(handler)
+
+stub_that_saves_the_pc:
+	sub	sp, sp, #112
+	each	stp
+	mrs	x9, elr_el1
+	mrs	x10, spsr_el1
+	stp	x9, x10, [sp, #96]
+	msr	elr_el1, xzr
+	mov	x0, sp
+	bl	handler
+	mov	sp, x0
+	ldp	x9, x10, [sp, #96]
+	msr	elr_el1, x9
+	msr	spsr_el1, x10
+	each	ldp
+	add	sp, sp, #112
+	eret
+
+stub_that_leaves_the_pc:
+	sub	sp, sp, #96
+	each	stp
+	bl	handler
+	each	ldp
+	add	sp, sp, #96
+	eret
+
+/* As clang -Oz has it: the CFI follows the outlined save, and a tail is shared. */
+CFI(outlined_frame)
+	sub	sp, sp, #48
+	stp	x29, x30, [sp]
+	bl	outlined_prologue
+	.cfi_def_cfa x29, 48
+	.cfi_offset x29, -48
+	.cfi_offset x30, -40
+	.cfi_offset x19, -8
+	.cfi_offset x20, -16
+	bl	outlined_call
+	sub	sp, sp, x0, lsl #4
+	bl	outlined_epilogue
+	ldp	x29, x30, [sp]
+	b	outlined_end
+END_CFI(outlined_frame)
+
+CFI(outlined_prologue)
+	mov	x29, sp
+	stp	x20, x19, [sp, #32]
+	ret
+END_CFI(outlined_prologue)
+
+CFI(outlined_call)
+	mov	x19, #77
+	b	leaf
+END_CFI(outlined_call)
+
+CFI(outlined_epilogue)
+	mov	sp, x29
+	ldp	x20, x19, [sp, #32]
+	ret
+END_CFI(outlined_epilogue)
+
+CFI(outlined_end)
+	add	sp, sp, #48
+	ret
+END_CFI(outlined_end)
+
+/*
+ * The pad suits the frame of the first call too, as far as the next join. It is reached by no path,
+ * since the callee never returns, and so its CFI must be believed.
+ */
+CFI(landing_pad)
+	stp	x29, x30, [sp, #-32]!
+	.cfi_def_cfa_offset 32
+	.cfi_offset x29, -32
+	.cfi_offset x30, -24
+	bl	leaf
+	str	x19, [sp, #16]
+	.cfi_offset x19, -16
+	mov	x19, x0
+	cbz	x0, 2f
+	ldr	x19, [sp, #16]
+	.cfi_restore x19
+1:	nop
+	.cfi_remember_state
+	ldp	x29, x30, [sp], #32
+	.cfi_def_cfa_offset 0
+	ret
+	.cfi_restore_state
+	.cfi_offset x19, -16
+2:	bl	halt
+	.cfi_restore x19
+	bl	leaf
+	b	1b
+END_CFI(landing_pad)
 
 FUNCTION(unproven_fatal_trap_entry)
 	enter

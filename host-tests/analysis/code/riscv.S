@@ -207,12 +207,111 @@ FUNCTION(unproven_without_a_caller)
 	call	halt
 END(unproven_without_a_caller)
 
-FUNCTION(unproven_trap_entry)
+/* It does not give back what a call destroys, so it is start-up code and no stub. */
+FUNCTION(unproven_change_of_mode)
 	enter
 	call	leaf
 	leave
+	csrw	mepc, a0
 	mret
-END(unproven_trap_entry)
+END(unproven_change_of_mode)
+
+.macro each op, base
+	.set	at, 0
+	.irp	reg, ra, t1, t2, t3, t4, t5, t6, s1, a1, a0
+	\op	\reg, at(\base)
+	.set	at, at + 8
+	.endr
+.endm
+
+/* It destroys scratch registers, and returns the frame to resume. */
+FUNCTION(handler)
+	.irp	reg, t0, t1, t2, t3, t4, t5, t6, a1
+	li	\reg, 0
+	.endr
+	mv	a1, a0
+	andi	a0, a0, -2
+	ret
+END(handler)
+
+stub_that_saves_the_pc:
+	addi	sp, sp, -112
+	each	STORE, sp
+	STORE	t0, 80(sp)
+	csrr	t0, mepc
+	STORE	t0, 88(sp)
+	csrr	t0, mstatus
+	STORE	t0, 96(sp)
+	csrw	mepc, zero
+	call	handler
+	LOAD	t0, 96(sp)
+	csrw	mstatus, t0
+	LOAD	t0, 88(sp)
+	csrw	mepc, t0
+	LOAD	t0, 80(sp)
+	each	LOAD, sp
+	addi	sp, sp, 112
+	mret
+
+stub_that_leaves_the_pc:
+	addi	sp, sp, -96
+	each	STORE, sp
+	STORE	t0, 80(sp)
+	call	handler
+	LOAD	t0, 80(sp)
+	each	LOAD, sp
+	addi	sp, sp, 96
+	mret
+
+/* It hides SP on the way in, and leaves by the frame that its handler returns. */
+hidden_stub:
+	csrw	mscratch, t0
+	xori	t0, sp, 1
+	xori	t0, t0, 1
+	STORE	t0, -16(t0)
+	addi	sp, t0, -112
+	csrr	t0, mscratch
+	each	STORE, sp
+	STORE	t0, 80(sp)
+	csrr	t0, mepc
+	STORE	t0, 88(sp)
+	csrw	mepc, zero
+	mv	a0, sp
+hidden_call:
+	call	handler
+	LOAD	t0, 88(a0)
+	csrw	mepc, t0
+	LOAD	t0, 80(a0)
+	LOAD	sp, 96(a0)
+	each	LOAD, a0
+	mret
+
+/* clang -Oz leaves out all but the last of the CFI for an outlined prologue. */
+CFI(outlined_frame)
+	jal	t0, outlined_prologue
+	.cfi_offset ra, -8
+	.cfi_offset s0, -16
+	andi	a0, a0, 3
+	slli	a0, a0, 4
+	sub	sp, sp, a0
+	call	leaf
+	jal	t0, outlined_epilogue
+	ret
+END_CFI(outlined_frame)
+
+CFI(outlined_prologue)
+	addi	sp, sp, -16
+	STORE	ra, 8(sp)
+	STORE	s0, 0(sp)
+	addi	s0, sp, 16
+	jr	t0
+END_CFI(outlined_prologue)
+
+CFI(outlined_epilogue)
+	addi	sp, s0, -16
+	leave
+	jr	t0
+END_CFI(outlined_epilogue)
 
 FUNCTION(unproven_fatal_trap_entry)
 	enter	32

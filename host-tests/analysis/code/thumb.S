@@ -218,6 +218,36 @@ FUNCTION(veneers)
 	pop	{r4, pc}
 END(veneers)
 
+/* Only the target of the goto calls, so only it shows that LR has changed by the epilogue. */
+FUNCTION(goto_that_calls)
+	push	{r4, lr}
+	ldr	r1, =goto_target
+	ldr	r1, [r1]
+	cbz	r0, 1f
+	bx	r1
+2:	bl	leaf
+1:	pop	{r4}
+	pop	{r1}
+	bx	r1
+	.ltorg
+END(goto_that_calls)
+
+	.pushsection .data
+goto_target:
+	.word	2b + 1
+	.popsection
+
+/* As setjmp does, it uses a preserved register that it has saved through a pointer. */
+FUNCTION(saves_through_a_pointer)
+	stm	r0!, {r4, r5}
+	mov	r4, sp
+while_a_register_is_elsewhere:
+	subs	r0, #8
+	ldm	r0!, {r4, r5}
+after_it_is_back:
+	bx	lr
+END(saves_through_a_pointer)
+
 FUNCTION(context_switch)
 	push	{r4, lr}
 	ldr	r1, [r0]

@@ -199,6 +199,53 @@ FUNCTION(retpoline)
 	ret
 END(retpoline)
 
+/* It returns the frame to resume. */
+FUNCTION(handler)
+	mov	%rdi, %rax
+	and	$-2, %rax
+	ret
+END(handler)
+
+stub_that_resumes_another_frame:
+	push	%rax
+	push	%rdi
+	mov	%rsp, %rdi
+	call	handler
+	mov	%rax, %rsp
+	pop	%rdi
+	pop	%rax
+	iretq
+
+/* Its jump lands on a byte of the mov that reads as "push %rax", as a stale table's might. */
+FUNCTION(enters_an_instruction)
+	sub	$64, %rsp
+	jmp	entered_midway + 1
+END(enters_an_instruction)
+
+CFI(entered_midway)
+	mov	$0xfeeb5050, %eax
+	ret
+END_CFI(entered_midway)
+
+/* It is called, and also jumped to with a frame, as gcc's thunk for a computed goto is. */
+CFI(shared_thunk)
+	jmp	*%rax
+END_CFI(shared_thunk)
+
+FUNCTION(uses_the_shared_thunk)
+	call	enters_an_instruction_unless_zero
+	push	%rbx
+	call	shared_thunk
+	jmp	shared_thunk
+END(uses_the_shared_thunk)
+
+FUNCTION(enters_an_instruction_unless_zero)
+	test	%edi, %edi
+	jz	1f
+	call	enters_an_instruction
+1:	ret
+END(enters_an_instruction_unless_zero)
+
 FUNCTION(context_switch)
 	push	%rbx
 	mov	(%rdi), %rsp
@@ -212,6 +259,7 @@ FUNCTION(calls_the_tables)
 END(calls_the_tables)
 
 FUNCTION(switches)
+	call	uses_the_shared_thunk
 	call	context_switch
 	ret
 END(switches)
