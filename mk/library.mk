@@ -5,8 +5,9 @@
 library_sources = $(wildcard $(strip $(subst @ARCH@,$($1.arch),$(file <port/sources.list))) \
 	$(if $(filter host,$1),port/posix/*.c))
 
-# What unspool.mk adds to a user's flags, but for -fno-lto: $(call added_flags,KEY...)
-added_flags = $(filter-out -fno-lto,$(shell sed -n $(1:%=-e 's/^% //p') port/flags.list))
+# What unspool.mk adds to a user's flags, but for -fno-lto: $(call added_flags,ARCH,gcc or clang)
+added_flags = $(filter-out -fno-lto, \
+	$(shell sed -n 's/^library //p; s/^library-$2 //p' port/flags.list arch/$1/build.list))
 compiler_kind = $(if $(findstring clang,$1),clang,gcc)
 
 HOSTED := -fPIC -fno-semantic-interposition -fno-stack-protector -fno-tree-vectorize \
@@ -15,7 +16,7 @@ HOSTED := -fPIC -fno-semantic-interposition -fno-stack-protector -fno-tree-vecto
 # $(call library_flags,BOARD,COMPILER COMMAND)
 library_flags = -std=gnu11 -g -ffunction-sections -fdata-sections $(call includes,$($1.arch)) \
 	$($1.cflags) $(LIBRARY_WARNINGS) $(if $(filter host,$1),$(HOSTED), \
-	$(call added_flags,all $($1.arch) $($1.arch)-$(call compiler_kind,$2)) \
+	$(call added_flags,$($1.arch),$(call compiler_kind,$2)) \
 	-nostdinc -isystem $(shell $2 -print-file-name=include))
 
 # $(eval $(call library,DIRECTORY,BOARD,COMPILER COMMAND,FLAGS)) makes DIRECTORY/libunspool.a.

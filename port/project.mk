@@ -40,7 +40,10 @@ install: build/host/libunspool.a build/host/include tools ## install under DESTD
 	$(Q)chmod -R a+rX '$(root)/share/unspool' '$(root)/share/cmake/unspool' \
 		'$(DESTDIR)$(LIBDIR)/pkgconfig/unspool.pc'
 
-fill_in = sed 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|'
+# pkg-config wants a backslash before each space.
+escaped = $(subst $() ,\\ ,$1)
+fill_in = sed -e 's|@PREFIX@|$(call escaped,$(PREFIX))|; s|@LIBDIR@|$(call escaped,$(LIBDIR))|' \
+	-e 's|@VERSION@|$(VERSION)|'
 
 uninstall: ## remove what "make install" put there
 	$(Q)cd '$(root)' && rm -rf bin/unspool include/unspool share/man/man1/unspool.1 \

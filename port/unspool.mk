@@ -7,55 +7,58 @@
 #	kernel.elf: $(OBJECTS) $(UNSPOOL_DEPS)
 #		$(call unspool_link,$(CC) $(LDFLAGS) $(OBJECTS) -o $@)
 
-UNSPOOL_DIR := $(patsubst %/,%,$(dir $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))))
 unspool_goal := $(.DEFAULT_GOAL)
+unspool_comma := ,
+unspool_quote = '$(subst ','\'',$1)'
 
 UNSPOOL_BUILD ?= unspool-build
 UNSPOOL_CC ?= $(or $(CC),cc)
 UNSPOOL_AR ?= $(if $(filter default undefined,$(origin AR)),$(shell $(UNSPOOL_CC) -print-prog-name=ar),$(AR))
 UNSPOOL_USER_CFLAGS ?= $(CPPFLAGS) $(CFLAGS)
 
-unspool_comma := ,
-unspool_quote = '$(subst ','\'',$1)'
-unspool_flags = $(shell sed -n 's/^$1 //p' $(UNSPOOL_DIR)/port/flags.list)
+# make cannot name a file whose path has spaces, so such a tree is reached through a link.
+UNSPOOL_DIR := $(patsubst %/,%,$(dir $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))))
+ifeq ($(wildcard $(UNSPOOL_DIR)/port/flags.list),)
+UNSPOOL_DIR := $(shell path=$(call unspool_quote,$(MAKEFILE_LIST)); \
+	until [ -f "$$path" ] || [ -z "$$path" ]; do path=$$(echo "$$path" | sed 's/^[^ ]* *//'); done; \
+	mkdir -p $(UNSPOOL_BUILD) && \
+	ln -sfn "$$(cd "$${path%/*}/.." && pwd)" $(UNSPOOL_BUILD)/sources && echo $(UNSPOOL_BUILD)/sources)
+endif
+
+# The compiler answers with words such as arch=riscv. A code model may need a flag such as -fno-pic.
+unspool_cpu_flags := $(filter -m% --target=% -fno-pi% -fno-PI% -fpi% -fPI%, \
+	$(subst -mllvm ,,$(subst -target ,--target=,$(UNSPOOL_USER_CFLAGS))))
+unspool_answer := $(subst ",,$(shell awk '$$1 == "when" { n = split(FILENAME, path, "/"); $$1 = ""; \
+	print "\043if" $$0 "\nIS(\"" path[n - 1] "\")\n\043endif" }' $(UNSPOOL_DIR)/arch/*/build.list | \
+	$(UNSPOOL_CC) $(unspool_cpu_flags) -E -P -include $(UNSPOOL_DIR)/port/machine.h -x c -))
+unspool_asked = $(patsubst $1=%,%,$(filter $1=%,$(unspool_answer)))
+UNSPOOL_ARCH ?= $(call unspool_asked,arch)
+ifeq ($(wildcard $(UNSPOOL_DIR)/arch/$(UNSPOOL_ARCH)/build.list),)
+$(error unspool: "$(strip $(UNSPOOL_CC) $(unspool_cpu_flags))" builds for \
+	$(or $(UNSPOOL_ARCH),$(subst _, ,$(call unspool_asked,machine)), \
+	$(shell $(UNSPOOL_CC) $(unspool_cpu_flags) -dumpmachine)), \
+	which is none of: $(patsubst $(UNSPOOL_DIR)/arch/%/build.list,%,$(wildcard $(UNSPOOL_DIR)/arch/*/build.list)). \
+	Include unspool.mk after CC and CFLAGS are set)
+endif
+UNSPOOL_ARCH := $(UNSPOOL_ARCH)
+unspool_is_microcontroller := $(filter 4,$(call unspool_asked,pointer))
+
+unspool_flags = $(shell sed -n 's/^$1 //p; s/^$1-$(call unspool_asked,compiler) //p' \
+	$(UNSPOOL_DIR)/port/flags.list $(UNSPOOL_DIR)/arch/$(UNSPOOL_ARCH)/build.list)
 unspool_dropped := $(call unspool_flags,drop)
 unspool_given = $(subst -MF ,-MF,$(subst -MT ,-MT,$(strip $(UNSPOOL_USER_CFLAGS))))
 unspool_cc = $(UNSPOOL_CC) $(filter-out $(unspool_dropped),$(unspool_given)) \
 	$(filter -Wa$(unspool_comma)%,$(unspool_given))
 
-# A code model may be valid only beside a flag such as -fno-pic.
-unspool_macros := $(shell $(UNSPOOL_CC) $(filter -m% --target=% -fno-pi% -fno-PI% -fpi% -fPI%, \
-	$(subst -target ,--target=,$(UNSPOOL_USER_CFLAGS))) -dM -E -x c /dev/null)
-unspool_defines = $(filter $1,$(unspool_macros))
-UNSPOOL_ARCH ?= $(strip $(if $(call unspool_defines,__x86_64__),x86_64) \
-	$(if $(call unspool_defines,__aarch64__),aarch64) \
-	$(if $(call unspool_defines,__riscv),riscv) \
-	$(if $(findstring __ARM_ARCH_PROFILE 77,$(subst 'M',77,$(unspool_macros))),cortex-m))
-ifeq ($(wildcard $(UNSPOOL_DIR)/arch/$(UNSPOOL_ARCH)/core.c),)
-$(error unspool: "$(strip $(unspool_cc))" builds for none of x86_64, AArch64, RISC-V and Cortex-M; \
-	include unspool.mk after CC and CFLAGS are set)
-endif
-
-unspool_compiler := $(if $(call unspool_defines,__clang__),clang,gcc)
-unspool_is_microcontroller := $(findstring __SIZEOF_POINTER__ 4,$(unspool_macros))
 UNSPOOL_TABLES ?= $(if $(unspool_is_microcontroller),packed,eh_frame)
 unspool_uses = $(filter $1,$(UNSPOOL_TABLES))
-ifneq ($(filter-out packed eh_frame debug_frame exidx none,$(UNSPOOL_TABLES)),)
-$(error unspool: UNSPOOL_TABLES takes packed, eh_frame, debug_frame, exidx or none)
-endif
-ifeq ($(UNSPOOL_ARCH) $(call unspool_uses,eh_frame),cortex-m eh_frame)
-$(error unspool: Cortex-M compilers emit no .eh_frame; use packed, debug_frame or exidx)
+unspool_kinds := packed $(call unspool_flags,tables) none
+ifneq ($(filter-out $(unspool_kinds),$(UNSPOOL_TABLES)),)
+$(error unspool: on $(UNSPOOL_ARCH), UNSPOOL_TABLES takes: $(unspool_kinds))
 endif
 
-unspool_includes := $(foreach d,core arch/$(UNSPOOL_ARCH) port,-I$(UNSPOOL_DIR)/$d/include)
-
-# GNU ld for RISC-V crashes on the DWARF 5 of clang.
-unspool_debug := $(if $(filter riscv-clang,$(UNSPOOL_ARCH)-$(unspool_compiler)),-gdwarf-4,-g)
-# clang for AArch64 describes epilogues only in asynchronous tables, which displace .debug_frame.
-unspool_debug += $(if $(filter aarch64-clang,$(UNSPOOL_ARCH)-$(unspool_compiler)), \
-	-fasynchronous-unwind-tables -fforce-dwarf-frame)
-UNSPOOL_CFLAGS := $(unspool_includes) \
-	$(if $(call unspool_uses,packed debug_frame none),$(unspool_debug)) \
+UNSPOOL_CFLAGS := $(foreach d,core arch/$(UNSPOOL_ARCH) port,-I$(UNSPOOL_DIR)/$d/include) \
+	$(if $(call unspool_uses,packed debug_frame none),$(call unspool_flags,debug)) \
 	$(if $(call unspool_uses,eh_frame exidx),-fasynchronous-unwind-tables)
 
 # Options: those of a Kconfig file, or else all but the readers that a microcontroller won't use.
@@ -66,8 +69,7 @@ unspool_options := $(if $(UNSPOOL_CONFIG), \
 	$(if $(call unspool_uses,exidx),,-DCONFIG_UNSPOOL_EHABI=0) \
 	$(if $(call unspool_uses,packed),,-DCONFIG_UNSPOOL_PACKED=0)))
 
-unspool_added := $(call unspool_flags,all) $(call unspool_flags,$(unspool_compiler)) \
-	$(call unspool_flags,$(UNSPOOL_ARCH)) $(call unspool_flags,$(UNSPOOL_ARCH)-$(unspool_compiler))
+unspool_added := $(call unspool_flags,library)
 unspool_cmsis := $(filter-out 0 n,$(UNSPOOL_CMSIS))
 unspool_compile = $(strip $(subst $(strip $(UNSPOOL_CFLAGS)),,$(unspool_cc)) $(UNSPOOL_CFLAGS) \
 	$(unspool_options) $(unspool_added) $(if $(unspool_cmsis),-DUNSPOOL_CMSIS) $(UNSPOOL_LIBRARY_CFLAGS))
@@ -131,10 +133,9 @@ UNSPOOL_DEPS := $(if $(unspool_linker),$(unspool_ready),$(unspool_handlers) $(UN
 # $(call unspool_link,COMMAND): COMMAND is a compiler driver or a bare linker, with "-o FILE".
 unspool_is_ld = $(filter ld ld.% %-ld %-ld.bfd %-ld.gold,$(notdir $(firstword $1)))
 unspool_ld_option = $(if $(call unspool_is_ld,$1),,-Wl$(unspool_comma))$2
+unspool_search_table := $(if $(call unspool_uses,eh_frame),$(call unspool_flags,search-table))
 unspool_ld_flags = -L$(UNSPOOL_DIR)/port/ld \
-	$(if $(call unspool_uses,eh_frame),$(if $(filter riscv,$(UNSPOOL_ARCH)),, \
-		$(call unspool_ld_option,$1,--eh-frame-hdr))) \
-	$(if $(filter-out packed,$(UNSPOOL_TABLES)),$(call unspool_ld_option,$1,--build-id))
+	$(foreach o,$(unspool_search_table) $(if $(unspool_linker),,--build-id),$(call unspool_ld_option,$1,$o))
 # A bare linker looks for an included script only in the folders that it has been told of so far.
 unspool_program = $(wordlist 1,$(if $(call unspool_is_ld,$1),1,$(words $1)),$1)
 unspool_rest = $(if $(call unspool_is_ld,$1),$(wordlist 2,$(words $1),$1))

@@ -10,26 +10,61 @@ cmake_policy(VERSION 3.21)
 
 get_filename_component(_unspool_dir "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 set(UNSPOOL_SOURCE_DIR "${_unspool_dir}" CACHE INTERNAL "")
-set(UNSPOOL_ARCH "" CACHE STRING "x86_64, aarch64, riscv or cortex-m; empty asks the compiler")
+set(UNSPOOL_ARCH "" CACHE STRING "A folder of arch/; empty asks the compiler")
 set(UNSPOOL_COMMAND "" CACHE FILEPATH "The unspool host command; empty builds one")
 set(UNSPOOL_CONFIG "" CACHE FILEPATH "A Kconfig .config file that chooses unspool's features")
 
-# Flags for the CPU may be on a target that does not exist yet, so any 32-bit Arm will do here.
+# Flags for the CPU may be on a target that does not exist yet, so "perhaps" will do here.
 function(_unspool_find_arch result)
 	get_directory_property(options COMPILE_OPTIONS)
 	separate_arguments(flags UNIX_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
-	list(FILTER options INCLUDE REGEX "^--target=")
+	list(FILTER options INCLUDE REGEX "^(--target=|-m32$|-m64$|-mcpu=|-march=)")
 	if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID MATCHES Clang)
 		list(APPEND flags "--target=${CMAKE_C_COMPILER_TARGET}")
 	endif()
-	execute_process(COMMAND "${CMAKE_C_COMPILER}" ${flags} ${options} -dM -E -x c /dev/null
-		OUTPUT_VARIABLE macros ERROR_QUIET)
-	if(NOT macros MATCHES "#define __(x86_64|aarch64|riscv|arm)(__)? ")
-		message(FATAL_ERROR "unspool: ${CMAKE_C_COMPILER} builds for none of x86_64, "
-			"AArch64, RISC-V and Cortex-M; set UNSPOOL_ARCH if that is not so")
+
+	file(GLOB lists RELATIVE "${UNSPOOL_SOURCE_DIR}/arch" "${UNSPOOL_SOURCE_DIR}/arch/*/build.list")
+	list(TRANSFORM lists REPLACE "/build.list" "" OUTPUT_VARIABLE names)
+	set(source "")
+	foreach(key when perhaps)
+		foreach(name IN LISTS names)
+			file(STRINGS "${UNSPOOL_SOURCE_DIR}/arch/${name}/build.list" line REGEX "^${key} ")
+			string(REGEX REPLACE "^${key} (.*)" "#if \\1\nIS(\"${name}\")\n#endif\n" line "${line}")
+			string(APPEND source "${line}")
+		endforeach()
+	endforeach()
+	set(question "${CMAKE_CURRENT_BINARY_DIR}/unspool-arch.c")
+	file(WRITE "${question}" "${source}")
+	execute_process(COMMAND "${CMAKE_C_COMPILER}" ${flags} ${options} -E -P
+		-include "${UNSPOOL_SOURCE_DIR}/port/machine.h" "${question}"
+		OUTPUT_VARIABLE answer ERROR_QUIET)
+
+	if(NOT answer MATCHES "arch=\"([^\"]*)")
+		set(machine "${CMAKE_SYSTEM_PROCESSOR}")
+		if(answer MATCHES "machine=\"([^\"]*)")
+			string(REPLACE _ " " machine "${CMAKE_MATCH_1}")
+		endif()
+		list(JOIN names " " names)
+		message(FATAL_ERROR "unspool: ${CMAKE_C_COMPILER} builds for ${machine}, which is none "
+			"of: ${names}. Set UNSPOOL_ARCH if that is not so.")
 	endif()
-	string(REGEX REPLACE "^arm$" cortex-m arch "${CMAKE_MATCH_1}")
-	set(${result} "${arch}" PARENT_SCOPE)
+	set(${result} "${CMAKE_MATCH_1}" PARENT_SCOPE)
+endfunction()
+
+# The words on the lines of port/flags.list and the architecture's build.list that have this key.
+function(_unspool_read_flags result key)
+	set(compiler gcc)
+	if(CMAKE_C_COMPILER_ID MATCHES Clang)
+		set(compiler clang)
+	endif()
+	set(words "")
+	foreach(list port/flags.list arch/${UNSPOOL_FOUND_ARCH}/build.list)
+		file(STRINGS "${UNSPOOL_SOURCE_DIR}/${list}" lines REGEX "^${key}(-${compiler})? ")
+		list(TRANSFORM lines REPLACE "^[^ ]+ (.*)" "\\1")
+		string(REPLACE " " ";" lines "${lines}")
+		list(APPEND words ${lines})
+	endforeach()
+	set(${result} "${words}" PARENT_SCOPE)
 endfunction()
 
 set(_unspool_arch "${UNSPOOL_ARCH}")
@@ -91,23 +126,17 @@ function(_unspool_add_debug target)
 	endif()
 	set_property(GLOBAL APPEND PROPERTY UNSPOOL_DEBUG_TARGETS ${target})
 
-	# GNU ld for RISC-V crashes on the DWARF 5 of clang.
-	set(flag -g)
-	if(UNSPOOL_FOUND_ARCH STREQUAL riscv AND CMAKE_C_COMPILER_ID MATCHES Clang)
-		set(flag -gdwarf-4)
-	endif()
+	_unspool_read_flags(flags debug)
+	list(JOIN flags " " all)
+	list(FILTER flags INCLUDE REGEX "^-g")
+	list(JOIN flags " " level)
 	get_target_property(imported ${target} IMPORTED)
 	if(NOT imported)
 		set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
-			"$<$<COMPILE_LANGUAGE:C,CXX,ASM>:SHELL:${flag}>")
+			"$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:${all}>"
+			"$<$<COMPILE_LANGUAGE:ASM>:SHELL:${level}>")
 		# With LTO gcc makes the code at the link, where a release's -g0 would drop its CFI.
-		set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "SHELL:${flag}")
-	endif()
-
-	# clang for AArch64 describes epilogues only in asynchronous tables, which displace .debug_frame.
-	if(NOT imported AND UNSPOOL_FOUND_ARCH STREQUAL aarch64 AND CMAKE_C_COMPILER_ID MATCHES Clang)
-		set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
-			"$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-fasynchronous-unwind-tables -fforce-dwarf-frame>")
+		set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "SHELL:${level}")
 	endif()
 
 	foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES SOURCES)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What an image's sections say: its memory, its code, its unwind tables and its identity. */
+#include "../../core/source/packed/format.h"
 #include "internal.h"
 
 #define DIGEST_ID_SIZE 8
@@ -142,13 +143,29 @@ static void digest_sections(struct image *image)
 	image->id_size = DIGEST_ID_SIZE;
 }
 
+/* An embedded table names the build, even once a checksum or signature has been patched in. */
+static bool take_table_id(struct image *image)
+{
+	const struct span *table = &image->reserved;
+
+	if (table->size < PACKED_HEADER_SIZE ||
+	    elf_number(table->bytes + PACKED_AT_MAGIC, PACKED_WORD_SIZE) !=
+		    PACKED_MAGIC(image->target->machine, image->target->address_size) ||
+	    table->bytes[PACKED_AT_ID_LAST] != DIGEST_ID_SIZE - 1)
+		return false;
+	image->id_size = DIGEST_ID_SIZE;
+	memcpy(image->id, table->bytes + PACKED_AT_ID, DIGEST_ID_SIZE);
+	return true;
+}
+
 bool image_load_id(struct image *image, GError **error)
 {
 	struct elf_note id;
 
 	image->has_build_id = elf_build_id(image->elf, &id, NULL);
 	if (!image->has_build_id) {
-		digest_sections(image);
+		if (!take_table_id(image))
+			digest_sections(image);
 		return true;
 	}
 	if (id.size > IMAGE_ID_MAX)
@@ -166,6 +183,8 @@ bool image_load_cfi(struct image *image, GError **error)
 		const char *name;
 		struct span *span;
 	} wanted[] = {
+		/* "unspool link" adds this one, if the linker script has dropped the other. */
+		{ image->file, ".unspool.eh_frame", &image->cfi[CFI_EH_FRAME] },
 		{ image->file, ".eh_frame", &image->cfi[CFI_EH_FRAME] },
 		{ image->file, ".eh_frame_hdr", &image->eh_frame_hdr },
 		{ image->file, ".debug_frame", debug_frame },

@@ -57,12 +57,10 @@ enum input {
 /* "c" for -lc, -l:libc.a and /usr/lib/libc.a. */
 static const char *library_name(const char *word)
 {
-	const char *base = word + strlen(word);
+	const char *base = base_name(word);
 
 	if (starts_with(word, "-l") && word[2] != ':')
 		return word + 2;
-	while (base > word && !strchr("/\\:", base[-1]))
-		base--;
 	return starts_with(base, "lib") && is_equal(base + strcspn(base, "."), ".a")
 		       ? printed("%.*s", (int)strcspn(base + 3, "."), base + 3)
 		       : "";
@@ -139,6 +137,38 @@ static const char *unstripped(const char *word)
 		if (!is_among(parts.at[i], strips))
 			words_add_all(&kept, WORDS(",", parts.at[i]));
 	return kept.count ? printed("-Wl%s", words_join(&kept)) : NULL;
+}
+
+static bool is_bare_linker(const struct words *link)
+{
+	const char *name = base_name(link->at[0]), *ld = strstr(name, "-ld");
+
+	name = ld ? ld + 1 : name;
+	return is_equal(name, "ld") || starts_with(name, "ld.") || strstr(name, "lld");
+}
+
+struct words command_with_option(const struct words *link, const char *option, bool first)
+{
+	struct words command = { 0 };
+	size_t i = 0;
+
+	while (i < link->count && !(first && link->at[i][0] == '-'))
+		words_add(&command, link->at[i++]);
+	if (!is_bare_linker(link))
+		words_add(&command, "-Xlinker");
+	words_add(&command, option);
+	words_add_all(&command, link->at + i);
+	return command;
+}
+
+bool command_asks_for_id(const struct words *link)
+{
+	bool asks = false;
+
+	for (size_t i = 1; i < link->count; i++)
+		if (strstr(link->at[i], "--build-id"))
+			asks = !strstr(link->at[i], "--build-id=none");
+	return asks;
 }
 
 struct words command_with(const struct words *link, const struct words *inputs, const char *probe)

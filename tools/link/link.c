@@ -69,6 +69,7 @@ struct probe {
 	bool failed;
 	bool tailors; /* its image could be read */
 	bool wants_speed;
+	struct rescue rescue;
 };
 
 static bool run_probe(struct link_job *job, struct probe *probe)
@@ -91,6 +92,12 @@ static bool run_probe(struct link_job *job, struct probe *probe)
 
 	state_tables(job);
 	probe_image(&job->facts, &image);
+	if (is_packed(job))
+		rescue_plan(job, &probe->rescue, &image);
+
+	/* Left to itself, a linker puts the note first, where the entry code has to be. */
+	if (facts_value(&job->facts, "HAS_FRAGMENT") && !command_asks_for_id(&job->link))
+		job->link = command_with_option(&job->link, "--build-id", false);
 	for_each_item(item, &job->facts)
 		if (image.elf.address_size == 8 && (starts_with(item->name, "unspool_backtrace") ||
 						    is_equal(item->name, "unspool_start")))
@@ -121,16 +128,17 @@ static bool update_library(const struct link_job *job, const struct probe *probe
 	       compile_cached(job, "port/unspool-asm.S", flags, &library->objects);
 }
 
-static bool link_once(struct link_job *job, const struct probe *probe, struct words objects,
-		      size_t room, struct words *log)
+static bool link_once(struct link_job *job, struct probe *probe, struct words objects, size_t room,
+		      struct words *log, struct words *notes)
 {
 	struct words inputs = { 0 };
 
 	words_add_all(&inputs, objects.at);
 	if (!add_room(job, room, &inputs))
 		return false;
+	rescue_link(job, &probe->rescue, &inputs);
 	if (job->run(command_with(&job->link, &inputs, NULL).at, log))
-		return true;
+		return rescue_add(job, &probe->rescue, notes);
 
 	/* The whole library may overflow a small part, and so bury the program's own mistake. */
 	fputs(words_join(probe->failed ? &probe->log : log), stderr);
@@ -139,7 +147,14 @@ static bool link_once(struct link_job *job, const struct probe *probe, struct wo
 	return false;
 }
 
-static bool link_until_stable(struct link_job *job, const struct probe *probe)
+static bool say_all(const struct words *notes)
+{
+	for (size_t i = 0; i < notes->count; i++)
+		say("%s", notes->at[i]);
+	return false;
+}
+
+static bool link_until_stable(struct link_job *job, struct probe *probe)
 {
 	struct library library = { 0 };
 	size_t room = FIRST_ROOM;
@@ -152,14 +167,14 @@ static bool link_until_stable(struct link_job *job, const struct probe *probe)
 		size_t old_room = room;
 		struct linked image;
 
-		if (!link_once(job, probe, library.objects, room, &log))
+		if (!link_once(job, probe, library.objects, room, &log, &notes))
 			return false;
 		if (linked_read(&image, job->output)) {
 			probe_port(&job->facts, &image);
 			release(image.elf.bytes);
 		}
 		if (job->examine && !job->examine(job, &room, &notes))
-			return false;
+			return say_all(&notes);
 		if (!update_library(job, probe, &library))
 			return false;
 		if (room != old_room || !is_equal(linked_with, words_join(&library.objects)))
@@ -167,8 +182,7 @@ static bool link_until_stable(struct link_job *job, const struct probe *probe)
 
 		/* Every link gives much the same warnings, so only those of the last are shown. */
 		fputs(words_join(&log), stderr);
-		for (size_t i = 0; i < notes.count; i++)
-			say("%s", notes.at[i]);
+		say_all(&notes);
 		if (!probe->tailors)
 			say("%s has the whole library, since a link without it %s", job->output,
 			    probe->failed ? "fails" : "gives no ELF image to read");
@@ -179,13 +193,10 @@ static bool link_until_stable(struct link_job *job, const struct probe *probe)
 
 bool link_run(struct link_job *job)
 {
-	const char *name = job->output + strlen(job->output);
 	struct probe probe = { 0 };
 
-	while (name > job->output && !strchr("/\\", name[-1]))
-		name--;
-	job->folder =
-		printed("%s/%s-%08" PRIx32, job->build, name, (uint32_t)hash_text(0, job->output));
+	job->folder = printed("%s/%s-%08" PRIx32, job->build, base_name(job->output),
+			      (uint32_t)hash_text(0, job->output));
 	if (!job->make_folder(job->folder))
 		return say("cannot make %s: %s", job->folder, strerror(errno));
 	if (run_probe(job, &probe) && link_until_stable(job, &probe))

@@ -48,6 +48,29 @@ const char *command_output(const struct words *link);
 /* The link command, with @inputs in their place. With a @probe, it writes that file, unstripped. */
 struct words command_with(const struct words *link, const struct words *inputs, const char *probe);
 
+/* The link command, with an option for the linker ahead of all others, or else last. */
+struct words command_with_option(const struct words *link, const char *option, bool first);
+bool command_asks_for_id(const struct words *link);
+
+/* eh-frame.c */
+
+/* What a link of the same inputs has in .eh_frame, if no linker script can drop that. */
+struct rescue {
+	struct words scripts; /* those left to try, or none if there is no need */
+	uint64_t address;     /* for the section: past all code */
+	bool failed;
+	struct linked image;
+	struct elf_section section;
+};
+
+void rescue_plan(const struct link_job *job, struct rescue *rescue, const struct linked *probe);
+
+/* Makes the extra link. It comes before the real one, which then has the last word in any map. */
+void rescue_link(const struct link_job *job, struct rescue *rescue, const struct words *inputs);
+
+/* Adds the section to the real link's file, where it is not loaded. */
+bool rescue_add(const struct link_job *job, struct rescue *rescue, struct words *notes);
+
 /* compile.c */
 
 /* Compiles port/link/describe.c, and takes its items. */

@@ -70,6 +70,15 @@ bool is_equal(const char *a, const char *b)
 	return !strcmp(a, b);
 }
 
+const char *base_name(const char *path)
+{
+	const char *name = path + strlen(path);
+
+	while (name > path && !strchr("/\\:", name[-1]))
+		name--;
+	return name;
+}
+
 void words_add(struct words *words, const char *word)
 {
 	if (words->count + 1 >= words->room) {
@@ -140,14 +149,19 @@ char *read_whole(const char *path, size_t *size)
 	return bytes;
 }
 
-bool write_whole(const char *path, const char *text)
+bool write_bytes(const char *path, const void *bytes, size_t size)
 {
 	FILE *file = fopen(path, "wb");
-	bool written = file && fputs(text, file) >= 0;
+	bool written = file && fwrite(bytes, 1, size, file) == size;
 
 	if (file && fclose(file))
 		written = false;
 	return written || say("cannot write %s: %s", path, strerror(errno));
+}
+
+bool write_whole(const char *path, const char *text)
+{
+	return write_bytes(path, text, strlen(text));
 }
 
 bool say(const char *format, ...)

@@ -23,6 +23,7 @@ void release_all(void);
 char *printed(const char *format, ...) __attribute__((__format__(__printf__, 1, 2)));
 bool starts_with(const char *text, const char *prefix);
 bool is_equal(const char *a, const char *b);
+const char *base_name(const char *path); /* what follows its last slash, backslash or colon */
 
 void words_add(struct words *words, const char *word);
 void words_add_all(struct words *words, const char *const *list); /* up to a NULL */
@@ -35,6 +36,7 @@ bool words_have(const struct words *words, const char *word);
 
 /* A zero byte follows the contents. NULL if the file cannot be read. @size may be NULL. */
 char *read_whole(const char *path, size_t *size);
+bool write_bytes(const char *path, const void *bytes, size_t size);
 bool write_whole(const char *path, const char *text);
 
 /* Prints one line on stderr, after "unspool: ". Returns false. */

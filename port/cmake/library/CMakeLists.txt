@@ -2,19 +2,7 @@
 # One copy of the library, for _unspool_add_library(). A folder of its own lets it drop flags.
 set(root "${UNSPOOL_SOURCE_DIR}")
 
-# The words on the lines of port/flags.list that begin with one of KEYS.
-function(_unspool_read_flags result keys)
-	file(STRINGS "${root}/port/flags.list" lines REGEX "^(${keys}) ")
-	list(TRANSFORM lines REPLACE "^[^ ]+ (.*)" "\\1")
-	string(REPLACE " " ";" words "${lines}")
-	set(${result} "${words}" PARENT_SCOPE)
-endfunction()
-
-set(compiler gcc)
-if(CMAKE_C_COMPILER_ID MATCHES Clang)
-	set(compiler clang)
-endif()
-_unspool_read_flags(needed "all|${compiler}|${UNSPOOL_FOUND_ARCH}|${UNSPOOL_FOUND_ARCH}-${compiler}")
+_unspool_read_flags(needed library)
 _unspool_read_flags(dropped drop)
 list(JOIN dropped "|" dropped)
 string(REPLACE "-W%" "-W|-W[^a ]%|-Wa[^, ]%" dropped "${dropped}")

@@ -3,6 +3,11 @@
 #ifndef UNSPOOL_SOURCES_H
 #define UNSPOOL_SOURCES_H
 
+/* CMake has to choose the folder before it knows the CPU. */
+#if defined(__arm__) && (!defined(__ARM_ARCH_PROFILE) || __ARM_ARCH_PROFILE != 'M')
+#error "unspool: these flags build for 32-bit Arm of the A or R profile, which is not supported"
+#endif
+
 #define UNSPOOL_ARCH_C	 "../arch/cortex-m/library.c"
 #define UNSPOOL_ARCH_ASM "../arch/cortex-m/library.S"
 
