@@ -109,13 +109,17 @@ $(unspool_built): unspool-always
 unspool_hostcc := $(or $(HOSTCC),cc)
 unspool_tailor := $(UNSPOOL_BUILD)/tailor
 $(unspool_tailor): $(UNSPOOL_DIR)/tools/tailor.c $(UNSPOOL_DIR)/tools/image/elf.c \
-		$(filter-out %/verb.c %/stack.c,$(wildcard $(UNSPOOL_DIR)/tools/link/*.[ch]))
+		$(filter-out %/verb.c %/stack.c %/flags.c,$(wildcard $(UNSPOOL_DIR)/tools/link/*.[ch]))
 	@mkdir -p $(@D)
 	$(if $(V),,@echo '  HOSTCC  $@';) $(unspool_hostcc) -std=gnu11 $(filter %.c,$^) -o $@
 
 unspool_can_tailor = $(shell $(unspool_hostcc) -E -include spawn.h -x c /dev/null >/dev/null 2>&1 && echo y)
-unspool_linker := $(strip \
-	$(if $(call unspool_uses,packed)$(filter-out $(unspool_built),$(UNSPOOL)),$(UNSPOOL), \
+
+# Firmware with no table decodes by the command, which also fits the panic stack to its hooks.
+unspool_wants_command = $(and $(unspool_is_microcontroller),$(call unspool_uses,none), \
+	$(shell pkg-config --exists glib-2.0 jansson zlib libzstd 2>/dev/null && echo y))
+unspool_linker := $(strip $(if $(or $(call unspool_uses,packed), \
+	$(filter-out $(unspool_built),$(UNSPOOL)),$(unspool_wants_command)),$(UNSPOOL), \
 	$(if $(unspool_can_tailor),$(unspool_tailor))))
 unspool_verb = link --sources=$(UNSPOOL_DIR) --build=$(UNSPOOL_BUILD)/link \
 	--tables=$(subst $() ,$(unspool_comma),$(strip $(UNSPOOL_TABLES))) \

@@ -36,7 +36,7 @@ TEST(embedding_refuses_space_that_the_library_could_not_read)
 	struct command result;
 
 	command_output("sed 's/^unspool_table:/.byte 0; &/' port/table/reserve.S >" OUT "odd.S");
-	link_kernel(IMAGE, OUT "odd.S -DUNSPOOL_TABLE_SIZE=4096");
+	link_kernel(IMAGE, OUT "odd.S -Iport/table -DUNSPOOL_TABLE_SIZE=4096");
 	result = run_command(TOOL " pack --embed " IMAGE);
 	assert_int_equal(result.status, 2);
 	assert_non_null(strstr(result.err, "unspool_table is not aligned to 4 bytes"));

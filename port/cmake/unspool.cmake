@@ -94,19 +94,42 @@ target_link_libraries(unspool_interface INTERFACE unspool_headers
 target_link_directories(unspool_interface INTERFACE "${_unspool_dir}/port/ld")
 add_library(unspool::unspool ALIAS unspool_interface)
 
+# The environment may describe the cross compiler, so the command is built without that part of it.
+function(_unspool_build_command folder command)
+	set(cmake CC CFLAGS LDFLAGS CMAKE_TOOLCHAIN_FILE MAKEFLAGS MAKELEVEL PKG_CONFIG_LIBDIR
+		PKG_CONFIG_SYSROOT_DIR)
+	list(TRANSFORM cmake PREPEND --unset=)
+	set(cmake "${CMAKE_COMMAND}" -E env ${cmake} "${CMAKE_COMMAND}")
+	set(options -G "${CMAKE_GENERATOR}" "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}")
+	string(REPLACE "Ninja Multi-Config" Ninja options "${options}")
+	if(DEFINED ENV{HOSTCC})
+		list(APPEND options "-DCMAKE_C_COMPILER=$ENV{HOSTCC}")
+	endif()
+	cmake_host_system_information(RESULT jobs QUERY NUMBER_OF_LOGICAL_CORES)
+
+	add_custom_command(OUTPUT "${folder}/configured"
+		COMMAND ${cmake} -S "${UNSPOOL_SOURCE_DIR}/tools" -B "${folder}" ${options}
+		COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/configured"
+		COMMENT "Configuring the unspool host command" VERBATIM)
+	add_custom_target(unspool_command COMMAND ${cmake} --build "${folder}" --parallel ${jobs}
+		DEPENDS "${folder}/configured" BYPRODUCTS "${command}" VERBATIM)
+endfunction()
+
 # The given command, the installed one beside these sources, or one built for this machine.
 function(_unspool_find_command result target)
 	set(folder "${CMAKE_BINARY_DIR}/unspool-host")
-	set(command "${folder}/build/host/unspool")
+	set(command "${folder}/unspool")
+	if(CMAKE_HOST_WIN32)
+		string(APPEND command .exe)
+	endif()
+	get_filename_component(name "${command}" NAME)
 	if(UNSPOOL_COMMAND)
 		set(command "${UNSPOOL_COMMAND}")
 	elseif(NOT EXISTS "${UNSPOOL_SOURCE_DIR}/tools")
-		get_filename_component(command "${UNSPOOL_SOURCE_DIR}/../../bin/unspool" ABSOLUTE)
+		get_filename_component(command "${UNSPOOL_SOURCE_DIR}/../../bin/${name}" ABSOLUTE)
 	else()
 		if(NOT TARGET unspool_command)
-			add_custom_target(unspool_command
-				COMMAND "${UNSPOOL_SOURCE_DIR}/port/table/build-command" "${folder}"
-				BYPRODUCTS "${command}" VERBATIM)
+			_unspool_build_command("${folder}" "${command}")
 		endif()
 		add_dependencies(${target} unspool_command)
 	endif()

@@ -139,7 +139,7 @@ static const char *unstripped(const char *word)
 	return kept.count ? printed("-Wl%s", words_join(&kept)) : NULL;
 }
 
-static bool is_bare_linker(const struct words *link)
+bool command_is_bare_linker(const struct words *link)
 {
 	const char *name = base_name(link->at[0]), *ld = strstr(name, "-ld");
 
@@ -154,7 +154,7 @@ struct words command_with_option(const struct words *link, const char *option, b
 
 	while (i < link->count && !(first && link->at[i][0] == '-'))
 		words_add(&command, link->at[i++]);
-	if (!is_bare_linker(link))
+	if (!command_is_bare_linker(link))
 		words_add(&command, "-Xlinker");
 	words_add(&command, option);
 	words_add_all(&command, link->at + i);

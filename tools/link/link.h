@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Links an image with a library that is compiled for it alone. All but verb.c and stack.c need
- * only the C library, so that a kernel with no packed table can build them as tools/tailor.c.
+ * Links an image with a library that is compiled for it alone. What this header declares needs
+ * only the C library, so that a kernel with no packed table can build it as tools/tailor.c.
  */
 #ifndef TOOLS_LINK_LINK_H
 #define TOOLS_LINK_LINK_H
@@ -41,6 +41,8 @@ bool link_parse(struct link_job *job, const char *const *operands);
 bool link_run(struct link_job *job);
 
 /* command.c */
+
+bool command_is_bare_linker(const struct words *link);
 
 /* The link command's output file. */
 const char *command_output(const struct words *link);

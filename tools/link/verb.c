@@ -7,6 +7,7 @@
 static struct {
 	char *sources, *build, *tables;
 	char **pack;
+	gboolean cmsis;
 } flags;
 
 static bool run(const char *const *command, struct words *log)
@@ -95,9 +96,14 @@ static enum status run_link(const struct invocation *invocation, GError **error)
 		.make_folder = make_folder,
 		.examine = examine,
 	};
-	bool linked =
-		(!words_have(&job.tables, "packed") || take_pack_options(&job.facts, error)) &&
-		link_parse(&job, (const char *const *)invocation->operands) && link_run(&job);
+	const char *const *operands = (const char *const *)invocation->operands;
+	bool linked;
+
+	if (!g_strv_contains(operands, "--"))
+		operands = with_compile_command(&job, operands, flags.cmsis, error);
+	linked = operands &&
+		 (!words_have(&job.tables, "packed") || take_pack_options(&job.facts, error)) &&
+		 link_parse(&job, operands) && link_run(&job);
 
 	release_all();
 	return linked ? STATUS_OK : STATUS_ERROR;
@@ -105,11 +111,14 @@ static enum status run_link(const struct invocation *invocation, GError **error)
 
 const struct verb link_verb = {
 	.name = "link",
-	.operands = "-- COMPILE... -- LINK...",
+	.operands = "-- [COMPILE... --] LINK...",
 	.summary = "Link an image with as much of the library as it uses, and a packed table",
 	.details =
-		"COMPILE is the command that compiles the library, less its files, and LINK the\n"
-		"one that links the program. unspool.mk and unspool_embed() run this verb.\n",
+		"LINK is the command that links the program. COMPILE is the one that compiles the\n"
+		"library, less its files. By default it is LINK's compiler, with LINK's flags for\n"
+		"the CPU. unspool.mk and unspool_embed() run this verb.\n\n"
+		"Example:\n"
+		"  unspool link --cmsis -- arm-none-eabi-gcc -mcpu=cortex-m4 *.o -o firmware.elf\n",
 	.options =
 		(const GOptionEntry[]){
 			{ "sources", 0, 0, G_OPTION_ARG_FILENAME, &flags.sources,
@@ -120,6 +129,9 @@ const struct verb link_verb = {
 			  "The image's kinds of table (packed)", "KIND,..." },
 			{ "pack", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.pack,
 			  "Pack with this option, as in --pack=--no-names", "OPTION" },
+			{ "cmsis", 0, 0, G_OPTION_ARG_NONE, &flags.cmsis,
+			  "With no COMPILE, add HardFault_Handler and the other fault handlers",
+			  NULL },
 			G_OPTION_ENTRY_NULL,
 		},
 	.min_operands = 3,

@@ -11,8 +11,8 @@
 
 /*
  *	const struct unspool_port unspool_port = {
+ *		.space = { .readable = &ram, .readable_count = 1, UNSPOOL_FREERTOS_SPACE },
  *		UNSPOOL_FREERTOS_PORT,
- *		.space = { UNSPOOL_FREERTOS_SPACE, .readable = &ram, .readable_count = 1 },
  *	};
  */
 #define UNSPOOL_FREERTOS_PORT .task = unspool_freertos_task, .title = unspool_freertos_title
