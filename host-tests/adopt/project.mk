@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 # Projects outside the checkout that take unspool in each of the ways that the manual offers.
 
-ADOPT_TESTS := $(addprefix test-adopt-,readme firmware-builds install kconfig lists tailoring stack kernels by-hand)
+ADOPT_TESTS := $(addprefix test-adopt-,readme firmware-builds install kconfig lists tailoring stack kernels by-hand \
+	boot-loader)
 HOST_TESTS += $(ADOPT_TESTS)
 LONG_TESTS += test-adopt-host-command test-adopt-stack-all
 TEST_PACKAGES += cmake ninja-build git g++ python3-kconfiglib
@@ -21,3 +22,5 @@ $(eval $(call tidy,adopt-kernel,$(wildcard host-tests/adopt/kernel/*.c host-test
 $(eval $(call tidy,adopt-firmware,$(wildcard host-tests/adopt/firmware/*.c), \
 	$(call includes,$(host.arch)) -fno-builtin))
 $(eval $(call tidy,adopt-hosted,host-tests/adopt/hosted.cc,$(call includes,$(host.arch))))
+$(eval $(call tidy,adopt-slots,$(wildcard host-tests/adopt/slots/*.c), \
+	--target=thumbv7m-eabi -ffreestanding -DSLOT=0x80000 $(call includes,cortex-m)))
