@@ -86,9 +86,12 @@ static void rv_note_csr(uint32_t word, struct insn *insn)
 		SSTATUS = 0x100, /* those of machine mode are 0x200 higher */
 		SSCRATCH = 0x140,
 		SEPC,
-		SCAUSE
+		SCAUSE,
+		MNEPC = 0x741,
+		MNSTATUS = 0x744
 	};
-	unsigned number = word >> 20, name = number & ~0x200U;
+	unsigned number = word >> 20;
+	unsigned name = number == MNEPC ? SEPC : number == MNSTATUS ? SSTATUS : number & ~0x200U;
 	bool writes = FUNCT3(word) % 4 == CSRRW || RS1(word) != REG_ZERO;
 
 	note_system(insn,

@@ -34,10 +34,12 @@ TEST(missing_and_wrong_cfi_fail_until_a_table_repairs_them)
 	link_kernel(IMAGE, "-DFAULTS" RESERVE("2048"));
 	assert_check(IMAGE, 1, "unpatched");
 	command_output(TOOL " pack --embed --as-is " IMAGE);
-	assert_check(IMAGE, 1, "error: unannotated has no CFI\n    fix: add .cfi directives");
+	assert_check(IMAGE, 1,
+		     "error: unannotated has no CFI [no-cfi]\n    fix: add .cfi directives");
 	assert_check(IMAGE, 1, "CFI says   cfa=rsp+16 rip=[cfa-8]\n      code does  cfa=rsp+32");
 	command_output(TOOL " pack --embed --fast " IMAGE " || " TOOL " pack --embed " IMAGE);
-	assert_check(IMAGE, 0, "note: miscounted has wrong CFI");
+	assert_check(IMAGE, 0, "corrected from their code: 1 (miscounted)");
+	assert_check("--verbose " IMAGE, 0, "note: miscounted has wrong CFI");
 	assert_check("--strict " IMAGE, 1, "failed");
 }
 

@@ -199,7 +199,7 @@ static enum harm harm_of(const struct program *program, const struct finding *fi
 	const struct unwind_rule *stated = finding->stated, *derived = finding->derived;
 	enum harm harm = HARM_REUSED;
 
-	if (!stated || stated->cfa_column != derived->cfa_column ||
+	if (!stated || !derived || stated->cfa_column != derived->cfa_column ||
 	    stated->cfa_offset != derived->cfa_offset || stated->trap != derived->trap ||
 	    !place_equal(&stated->columns[stated->return_column],
 			 &derived->columns[derived->return_column]) ||
@@ -254,19 +254,36 @@ static void overlay(const struct program *program, GArray *claims, struct analys
 	keep_rows(program, analysis->rows, done, UINT64_MAX);
 }
 
+static void list_functions(const struct program *program, struct analysis *analysis)
+{
+	for (unsigned i = 0; i < program->in_order->len; i++) {
+		const struct function *function = program->in_order->pdata[i];
+		struct range first = { function->start, function->start + 1 };
+
+		if (function->proof == PROOF_CALLED)
+			g_array_append_val(analysis->called, first);
+		if (function->is_root)
+			g_array_append_val(analysis->roots, first);
+	}
+	ranges_sort(analysis->called);
+	ranges_sort(analysis->roots);
+}
+
 struct analysis *analysis_run(const struct image *image, const struct image_cfi *cfi)
 {
 	struct analysis *analysis = g_new(struct analysis, 1);
 	g_autoptr(GArray) claims = NULL, settled = NULL;
 	struct program program;
 
-	*analysis = (struct analysis){ array_of(struct row), array_of(struct finding) };
+	*analysis = (struct analysis){ array_of(struct row), array_of(struct finding),
+				       array_of(struct range), array_of(struct range) };
 	program_init(&program, image, cfi);
 	analyse_all(&program);
 	spread_proof(&program);
 	claims = gather_claims(&program);
 	settled = settle_all(&program, claims);
 	overlay(&program, settled, analysis);
+	list_functions(&program, analysis);
 	program_clear(&program);
 	return analysis;
 }
@@ -275,6 +292,8 @@ void analysis_free(struct analysis *analysis)
 {
 	g_array_unref(analysis->rows);
 	g_array_unref(analysis->findings);
+	g_array_unref(analysis->called);
+	g_array_unref(analysis->roots);
 	g_free(analysis);
 }
 

@@ -20,10 +20,14 @@ struct finding {
 	enum harm harm;
 };
 
-/* Both arrays are sorted and do not overlap. */
+/* The arrays are sorted and do not overlap. */
 struct analysis {
 	GArray *rows;	  /* struct row: all of the image's, repaired or not */
 	GArray *findings; /* struct finding */
+
+	/* struct range: the first byte of each function of a kind. */
+	GArray *called; /* by name */
+	GArray *roots;	/* it sets up a stack and never returns, as start-up code does */
 };
 
 struct analysis *analysis_run(const struct image *image, const struct image_cfi *cfi);

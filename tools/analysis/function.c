@@ -167,6 +167,8 @@ static void summarise(const struct trace *trace)
 
 	function->may_return = outcome->may_return || !sensible;
 	function->moves_sp = outcome->moves_sp;
+	function->is_root = outcome->loads_sp && !outcome->returns && !outcome->leaves_trap &&
+			    !outcome->like_a_trap && !outcome->restores_sp;
 	function->returns = outcome->returns && sensible;
 	function->keeps = sensible && outcome->returns ? outcome->keeps : 0;
 	if (sensible)

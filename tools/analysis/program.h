@@ -38,6 +38,7 @@ struct function {
 	enum proof proof;
 	enum manner manner;
 	bool may_return, returns, moves_sp;
+	bool is_root;	/* it sets up a stack, never returns, and is no trap handler */
 	uint64_t keeps; /* registers that every return leaves as they were */
 	uint64_t drops; /* preserved ones that its rules cannot recover */
 

@@ -164,12 +164,16 @@ void state_execute(const struct program *program, struct state *state, const str
 		state_set(program, state, insn->system_to, system, insn->address);
 }
 
-/* A callee may change any local variable. A function that realigns its stack saves the CFA. */
+/*
+ * A callee may change any local variable. A function that realigns its stack saves the CFA, and a
+ * trap stub may save SP as it is within its own frame.
+ */
 static bool outlasts_calls(const struct program *program, const struct state *state,
 			   const struct slot *slot)
 {
 	return is_stack_slot(slot) && !is_popped(program, state, slot) &&
-	       (is_tracked(state, &slot->value) || is_entry_value(&slot->value, program->sp));
+	       (is_tracked(state, &slot->value) || is_entry_value(&slot->value, program->sp) ||
+		(state->tracked & BIT(REG_TRAP_PC) && is_by_cfa(program, &slot->value)));
 }
 
 void state_call(const struct program *program, struct state *state, uint64_t lost)

@@ -6,62 +6,30 @@
 
 #include "../base/verb.h"
 
-/* The text shows this many of one function's faults. JSON has them all. */
-#define MAX_FAULTS_SHOWN 3
-
-static const char *const severity_names[SEVERITIES] = { "note", "warning", "error" };
-
 static struct {
-	char *table;
-	gboolean strict;
+	char *table, *waivers;
+	gboolean strict, verbose;
 } flags;
 
-json_t *add_finding(struct check *check, enum severity severity, const char *kind,
-		    const char *advice, const char *format, ...)
+json_t *add_finding(struct check *check, const struct problem *problem, const char *function,
+		    const char *format, ...)
 {
+	bool waived = is_waived(check, problem->kind, function);
+	enum severity severity = waived ? SEVERITY_NOTE : problem->severity;
 	json_t *finding;
 	va_list arguments;
 
 	va_start(arguments, format);
-	finding = json_pack("{s:s, s:s, s:o, s:s}", "severity", severity_names[severity], "kind",
-			    kind, "message", json_take(g_strdup_vprintf(format, arguments)),
-			    "advice", advice);
+	finding = json_pack("{s:s, s:s, s:o, s:s?, s:s*, s:o*, s:o*}", "severity",
+			    severity_names[severity], "kind", problem->kind, "message",
+			    json_take(g_strdup_vprintf(format, arguments)), "advice",
+			    problem->advice, "summary", waived ? "waived" : problem->summary,
+			    "function", function ? json_text(function) : NULL, "waived",
+			    waived ? json_true() : NULL);
 	va_end(arguments);
 	json_array_append_new(check->findings, finding);
-	check->counts[severity]++;
+	++*(waived ? &check->waived : &check->counts[severity]);
 	return finding;
-}
-
-static void print_faults(json_t *faults)
-{
-	size_t count = json_array_size(faults);
-
-	for (size_t i = 0; i < MIN(count, MAX_FAULTS_SHOWN); i++) {
-		json_t *fault = json_array_get(faults, i);
-
-		printf("    %s  %s\n", json_field(fault, "start"),
-		       json_field(fault, "instruction"));
-		printf("      CFI says   %s\n", json_field(fault, "stated"));
-		printf("      code does  %s\n", json_field(fault, "derived"));
-	}
-	if (count > MAX_FAULTS_SHOWN)
-		printf("    and %zu more\n", count - MAX_FAULTS_SHOWN);
-}
-
-static void print_finding(json_t *finding)
-{
-	static const enum style styles[SEVERITIES] = { STYLE_DIM, STYLE_WARNING, STYLE_ERROR };
-	g_autofree char *message = printable(json_field(finding, "message"));
-	enum severity severity = SEVERITY_NOTE;
-
-	while (severity < SEVERITY_ERROR &&
-	       !g_str_equal(severity_names[severity], json_field(finding, "severity")))
-		severity++;
-	print_styled(styles[severity], "%s:", severity_names[severity]);
-	printf(" %s\n", message);
-	print_faults(json_object_get(finding, "faults"));
-	if (severity != SEVERITY_NOTE)
-		print_styled(STYLE_DIM, "    fix: %s\n", json_field(finding, "advice"));
 }
 
 static json_t *bytes_spent(const struct check *check)
@@ -100,21 +68,18 @@ static void print_text(const struct check *check, json_t *bytes, bool passed)
 	g_autofree char *id = hex_string(image->id, image->id_size);
 	const char *part, *separator = "bytes: ";
 	json_t *item;
-	size_t i;
 
 	print_styled(STYLE_HEADING, "%s", path);
 	printf(": %s, %u functions, %s %s\n", image->target->name, image->functions->len,
 	       image->has_build_id ? "build ID" : "digest", id);
-	json_array_foreach(check->findings, i, item)
-		print_finding(item);
+	print_findings(check->findings, flags.verbose);
 	json_object_foreach(bytes, part, item) {
 		printf("%s%s %" JSON_INTEGER_FORMAT, separator, part, json_integer_value(item));
 		separator = ", ";
 	}
 	print_styled(passed ? STYLE_GOOD : STYLE_ERROR, "\n%s", passed ? "passed" : "failed");
-	printf(": errors %u, warnings %u, repaired in the packed table %u\n",
-	       check->counts[SEVERITY_ERROR], check->counts[SEVERITY_WARNING],
-	       check->counts[SEVERITY_NOTE]);
+	printf(": errors %u, warnings %u, notes %u, waived %u\n", check->counts[SEVERITY_ERROR],
+	       check->counts[SEVERITY_WARNING], check->counts[SEVERITY_NOTE], check->waived);
 }
 
 static bool examine(struct check *check, bool json)
@@ -126,9 +91,10 @@ static bool examine(struct check *check, bool json)
 	check->findings = findings;
 	check_table(check, !flags.table);
 	check_sections(check);
-	check_missing_cfi(check);
-	check_false_cfi(check);
-	passed = flags.strict ? !json_array_size(findings) : !check->counts[SEVERITY_ERROR];
+	check_functions(check);
+	check_waivers(check);
+	passed = flags.strict ? json_array_size(findings) == check->waived
+			      : !check->counts[SEVERITY_ERROR];
 
 	if (json)
 		json_print(json_pack("{s:o, s:s, s:o, s:b, s:i, s:O, s:O}", "file",
@@ -149,15 +115,34 @@ static bool looks_stripped(const struct image *image, const struct image_cfi *cf
 	       (!image->functions->len || (image->reserved.size && image->reserved.bytes[0]));
 }
 
+/* The CFI that the target can read, if that describes most of the code. */
+static struct image_cfi *load_direct_cfi(const struct image *image)
+{
+	struct image_cfi *cfi;
+	unsigned kinds = 0;
+	size_t size;
+
+	for (enum cfi_kind kind = 0; kind < CFI_KINDS; kind++)
+		if (image->cfi[kind].size &&
+		    image_bytes(image, image->cfi[kind].address, &size) == image->cfi[kind].bytes)
+			kinds |= 1U << kind;
+	cfi = cfi_load_kinds(image, kinds);
+	if (!pack_require_cfi(image, cfi, NULL))
+		g_clear_pointer(&cfi, cfi_free);
+	return cfi;
+}
+
 static enum status run_check(const struct invocation *invocation, GError **error)
 {
 	g_autoptr(Image) image = image_open(invocation->operands[0], error);
 	g_autoptr(ImageCfi) cfi = image ? cfi_load(image) : NULL;
+	g_autoptr(ImageCfi) direct = NULL;
 	g_autoptr(Analysis) analysis = NULL;
+	g_autoptr(GPtrArray) waivers = image ? waivers_load(flags.waivers, error) : NULL;
 	g_autofree char *given = NULL;
-	struct check check = { .image = image, .cfi = cfi };
+	struct check check = { .image = image, .waivers = waivers };
 
-	if (!image)
+	if (!waivers)
 		return STATUS_ERROR;
 	if (looks_stripped(image, cfi)) {
 		fail(error,
@@ -174,7 +159,11 @@ static enum status run_check(const struct invocation *invocation, GError **error
 			return STATUS_ERROR;
 		check.table.bytes = (const uint8_t *)given;
 	}
-	analysis = analysis_run(image, cfi);
+	if (!check.table.size && !flags.table)
+		direct = load_direct_cfi(image);
+	check.direct = direct;
+	check.cfi = direct ? direct : cfi;
+	analysis = analysis_run(image, check.cfi);
 	check.analysis = analysis;
 	return examine(&check, invocation->json) ? STATUS_OK : STATUS_FINDINGS;
 }
@@ -183,7 +172,9 @@ const struct verb check_verb = {
 	.name = "check",
 	.operands = "ELF",
 	.summary = "Say whether an image will unwind, and what to change",
-	.details = "The exit status is 1 if some trace would be wrong or cut short.\n\n"
+	.details = "The exit status is 1 if some trace would be false or cut short. Each line\n"
+		   "of a file of waivers has a kind of finding and, if it concerns a function, a\n"
+		   "name in which * and ? are wildcards.\n\n"
 		   "Examples:\n"
 		   "  unspool check firmware.elf\n"
 		   "  unspool check --strict --table kernel.unspool kernel.elf\n",
@@ -193,6 +184,10 @@ const struct verb check_verb = {
 			  "Check this table in place of an embedded one", "FILE" },
 			{ "strict", 0, 0, G_OPTION_ARG_NONE, &flags.strict,
 			  "Fail on any finding, even one that the table repairs", NULL },
+			{ "waivers", 0, 0, G_OPTION_ARG_FILENAME, &flags.waivers,
+			  "Let the findings that this file lists pass", "FILE" },
+			{ "verbose", 'v', 0, G_OPTION_ARG_NONE, &flags.verbose,
+			  "List every finding in full", NULL },
 			G_OPTION_ENTRY_NULL,
 		},
 	.min_operands = 1,

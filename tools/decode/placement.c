@@ -8,7 +8,7 @@
 #define REGION_GRAIN  256 /* memory regions end at multiples of this */
 
 /* A position-independent image keeps a pointer in its relocation. */
-static uint64_t pointer_at(const struct image *image, uint64_t address)
+uint64_t pointer_at(const struct image *image, uint64_t address)
 {
 	size_t size, word = image->target->address_size;
 	const uint8_t *bytes = image_bytes(image, address, &size);

@@ -142,6 +142,11 @@ static void claim(GArray *claimed, GArray *ranges)
 
 struct image_cfi *cfi_load(const struct image *image)
 {
+	return cfi_load_kinds(image, ~0U);
+}
+
+struct image_cfi *cfi_load_kinds(const struct image *image, unsigned kinds)
+{
 	struct image_cfi *cfi = g_new0(struct image_cfi, 1);
 	g_autoptr(GArray) rows = array_of(struct row);
 	uint64_t mask = address_mask(image);
@@ -149,8 +154,11 @@ struct image_cfi *cfi_load(const struct image *image)
 	cfi->ranges = array_of(struct cfi_range);
 	cfi->rows = array_of(struct row);
 	for (enum cfi_kind kind = 0; kind < CFI_KINDS; kind++) {
-		g_autoptr(GArray) ranges = live_ranges(image, cfi, kind);
+		g_autoptr(GArray) ranges = NULL;
 
+		if (!(kinds >> kind & 1))
+			continue;
+		ranges = live_ranges(image, cfi, kind);
 		resolve_overlaps(image, ranges);
 		claim(cfi->ranges, ranges);
 	}

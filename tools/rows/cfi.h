@@ -23,6 +23,8 @@ struct image_cfi {
 
 /* Where they overlap, .eh_frame wins over .debug_frame, and that over .ARM.exidx. */
 struct image_cfi *cfi_load(const struct image *image);
+/* The same from some sections only. @kinds has a bit for each enum cfi_kind. */
+struct image_cfi *cfi_load_kinds(const struct image *image, unsigned kinds);
 void cfi_free(struct image_cfi *cfi);
 
 #define CFI_ADVICE "compile with -g, do not strip, and do not discard .eh_frame or .debug_frame"

@@ -257,7 +257,9 @@ stub_that_leaves_the_pc:
 	addi	sp, sp, -96
 	each	STORE, sp
 	STORE	t0, 80(sp)
+	STORE	sp, 88(sp)
 	call	handler
+	LOAD	sp, 88(sp)
 	LOAD	t0, 80(sp)
 	each	LOAD, sp
 	addi	sp, sp, 96
