@@ -2,7 +2,7 @@
 /* Each input is read as a whole log, then as a live one that pauses half way. */
 #include "fuzz.h"
 
-#include "decode/log.h"
+#include "input/log.h"
 
 static void ignore_line(const char *line)
 {

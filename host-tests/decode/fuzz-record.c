@@ -4,7 +4,7 @@
 
 #include "decode/record.h"
 
-static void read_sealed(const uint8_t *data, size_t size)
+static void read_sealed(const struct input *input, const uint8_t *data, size_t size)
 {
 	struct record_header header;
 	g_autoptr(GBytes) bytes = NULL;
@@ -19,16 +19,16 @@ static void read_sealed(const uint8_t *data, size_t size)
 	copy = g_memdup2(data, size);
 	memcpy(copy, &header, sizeof(header));
 	bytes = g_bytes_new_take(copy, size);
-	records_scan(bytes, &fuzz_sink);
+	input_read_bytes(input, bytes, &fuzz_sink);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct input_options options = { .builds = fuzz_builds() };
+	struct input input = { .builds = fuzz_builds() };
 	g_autoptr(GBytes) bytes = g_bytes_new(data, size);
 
-	input_read_bytes(bytes, &options, &fuzz_sink);
+	input_read_bytes(&input, bytes, &fuzz_sink);
 	if (size >= sizeof(struct record_header))
-		read_sealed(data, size);
+		read_sealed(&input, data, size);
 	return 0;
 }

@@ -31,6 +31,12 @@ static void on_crash(void *context, struct crash *crash)
 		g_bytes_unref(core_make(crash));
 	}
 	crash_free(crash);
+	builds_trim(fuzz_builds());
+}
+
+static void on_preview(void *context, struct crash *crash)
+{
+	(void)context, (void)crash;
 }
 
 static void on_problem(void *context, unsigned line, const char *message)
@@ -40,4 +46,4 @@ static void on_problem(void *context, unsigned line, const char *message)
 		abort();
 }
 
-const struct crash_sink fuzz_sink = { on_crash, on_problem, NULL };
+const struct crash_sink fuzz_sink = { on_crash, on_problem, on_preview, NULL };

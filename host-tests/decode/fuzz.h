@@ -2,7 +2,7 @@
 #ifndef DECODE_FUZZ_H
 #define DECODE_FUZZ_H
 
-#include "decode/input.h"
+#include "input/input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -24,6 +24,20 @@ static const char *const harmless[] = {
 	"sed -E 's/[0-9a-f]{16,}/\\U&/g'",
 	"iconv -t UTF-16",
 	"cat Makefile - Makefile",
+	"sed 's/^/E (12) panic: /'",
+	"sed 's/^/WARNING: /'",
+	"awk '{ print \"seq\", NR, $0 }'",
+	"awk '{ print $0, \"| t=\" NR * 7 }'",
+	"sed 's/$/ kitchen/'",
+	"sed 's/^/Jan  4 10:00:00 gw tty: #033[31m/; s/$/#015/'",
+	"jq -Rc '{ message: (. + \"\\r\\n\"), device: \"kitchen\" }'",
+	"jq -Rc '{ level: \"info\", message: (\"\\u001b[31m\" + .) }' | jq -sc",
+	"jq -Rs '{ device: 7, log: . }'",
+	"jq -Rr '[\"2027-01-04T10:00:00Z\", ., \"kitchen\"] | @csv'",
+	"sed 's/.*/10:00:00;&;kitchen/'",
+	"cat; echo 'SystemCoreClock = 168000000'",
+	"cat; echo 'crc 0000000012345678'",
+	"gzip",
 	"fold -w 80",
 	"fold -w 64 | sed 's/^/[ 1.25] /'",
 };
@@ -38,16 +52,6 @@ static const char *const harmless_to_blocks[] = {
 	"sed '3{h;d};4G'",
 	"sed '5s/0/0~/'",
 };
-
-static void assert_same_result(const char *sample, const char *filter, const char *clean)
-{
-	struct command result = run_command("(%s) <" SCRATCH "%s >" SCRATCH
-					    "variant && " FAST_DECODE FIRST SCRATCH "variant",
-					    filter, sample);
-
-	if (result.status || strcmp(result.out, clean) != 0)
-		fail_msg("%s through %s:\n%s%s", sample, filter, result.err, result.out);
-}
 
 TEST(untidy_log_gives_the_clean_result)
 {
@@ -83,10 +87,89 @@ TEST(several_crashes_in_one_log_are_all_found)
 			    "2 poke,1 give_up,1 ping,");
 }
 
-static void assert_damage_named(const char *sample, const char *filter, const char *why)
+#define GROUPS ".crashes[] | \"\\(.count) \\(.fingerprint) \\(.message),\""
+
+/* Each takes the files a and b, and writes their lines in turn. */
+static const char *const gateways[] = {
+	"sed 's/^/devA | /' a >1; sed 's/^/devB | /' b >2",
+	"sed 's/^/10:00:01 node 7: /' a >1; sed 's/^/10:00:02 node 8: /' b >2",
+	"sed 's/^/Jan  4 10:00:01 10.0.0.7 /' a >1; sed 's/^/Jan  4 10:00:01 10.0.0.8 /' b >2",
+	"awk '{ print \"E (\" NR \") hall:\", $0 }' a >1; awk '{ print \"E (\" NR + 1 \") attic:\", $0 }' b >2",
+	"jq -Rc '{ text: ., id: \"hall\" }' a >1; jq -Rc '{ text: ., id: \"attic\" }' b >2",
+	"sed 's/^/厨房 /' a >1; sed 's/^/客厅 /' b >2",
+};
+
+TEST(devices_that_share_a_log_are_told_apart)
 {
-	command_output("(%s) <" SCRATCH "%s >" SCRATCH "variant", filter, sample);
-	assert_complains(FIRST SCRATCH "variant", 1, why);
+	static const char *const pairs[][2] = { { "store.report", "deep.report" },
+						{ "store.report", "store.report" },
+						{ "store.log", "panic.log" },
+						{ "store.block", "store.block" } };
+
+	for (size_t p = 0; p < ARRAY_SIZE(pairs); p++) {
+		const char *apart;
+
+		command_output("cd " SCRATCH " && cp %s a && cp %s b", pairs[p][0], pairs[p][1]);
+		apart = query(FIRST SCRATCH "a " SCRATCH "b", "[" GROUPS "] | sort | add");
+		for (size_t n = 0; n < ARRAY_SIZE(gateways); n++) {
+			command_output("cd " SCRATCH " && %s; paste -d'\\n' 1 2 >both",
+				       gateways[n]);
+			if (strcmp(query(FIRST SCRATCH "both",
+					 "([" GROUPS "] | sort | add), .errors[].message"),
+				   apart) != 0)
+				fail_msg("%s through %s", pairs[p][0], gateways[n]);
+		}
+	}
+}
+
+TEST(reports_that_are_mixed_with_no_prefix_are_refused)
+{
+	command_output("cd " SCRATCH " && sed s/fault/other/ deep.report >b &&"
+		       "paste -d'\\n' store.report b >both");
+	assert_string_equal(assert_complains(FIRST SCRATCH "both", 1, "two reports are mixed"), "");
+}
+
+TEST(message_that_looks_like_a_report_is_only_a_message)
+{
+	static const char *const messages[] = { "see #0 deadbeef", "#0 00000000deadbeef",
+						"end: complete",   "PANIC: again",
+						"TASK: idle",	   "at pc 00000000deadbeef",
+						"say \"a, b\" \\n" };
+	static const char *const filters[] = { "cat", "jq -Rc '{ text: ., id: 7 }'",
+					       "jq -Rr '[1, ., \"x\"] | @csv'" };
+
+	for (size_t n = 0; n < ARRAY_SIZE(messages); n++) {
+		g_autofree char *wanted = g_strconcat("1 ", messages[n], NULL);
+
+		for (size_t f = 0; f < ARRAY_SIZE(filters); f++) {
+			command_output("cd " SCRATCH " && ../first panic a.bin '%s' |"
+				       "sed '/^reboot/,$d' | %s >odd",
+				       messages[n], filters[f]);
+			assert_string_equal(
+				query(FIRST SCRATCH "odd",
+				      "(.crashes[] | \"\\(.count) \\(.message)\"), .errors[]"),
+				wanted);
+		}
+	}
+}
+
+TEST(crash_loop_counts_each_crash_once)
+{
+	command_output("cd " SCRATCH " && cat store.report store.report store.log >loop");
+	assert_string_equal(query(FIRST SCRATCH "loop", ".crashes[].count"), "3");
+}
+
+/* A good crash in the same log must not hide the loss of another. */
+TEST(lost_crash_is_named_beside_a_good_one)
+{
+	assert_damage_named("store.report", "sed '1,/#0 /d'; cat " SCRATCH "panic.report",
+			    "the beginning of this report is missing");
+	assert_damage_named("store.report", "head -n 1; cat " SCRATCH "panic.report",
+			    "cut off before its first frame");
+	assert_damage_named("store.report", "sed '/#1 /q'; cat " SCRATCH "panic.bin",
+			    "cut off after frame #1");
+	assert_damage_named("store.bin", "head -c 99 | base64; base64 " SCRATCH "panic.bin",
+			    "the record is damaged");
 }
 
 TEST(damage_is_named)

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <unspool/panic.h>
@@ -15,6 +16,13 @@
 
 #define NOINLINE      __attribute__((__noinline__))
 #define ALWAYS_INLINE inline __attribute__((__always_inline__))
+
+#ifndef MODULES
+#define MODULES 1
+#endif
+
+#define LOADER_ADDRESS 0x30000000UL
+#define LOADER_SIZE    4096
 
 /* A gap in the code, which the samples that stand in for a build ID are sure to meet. */
 __asm__(".irp name, before_gap, after_gap\n"
@@ -25,7 +33,7 @@ __asm__(".irp name, before_gap, after_gap\n"
 	".endr");
 
 static _Alignas(8) uint8_t store[2048];
-static struct unspool_module image;
+static struct unspool_module modules[2];
 static struct unspool_stack stack;
 static struct unspool_range entry;
 static const char *record_path, *message = "out of buffers";
@@ -57,8 +65,8 @@ const struct unspool_port unspool_port = {
 	.store = UNSPOOL_STORE(store),
 	.write = write_out,
 	.halt = reboot,
-	.space = { .modules = &image,
-		   .module_count = 1,
+	.space = { .modules = modules,
+		   .module_count = MODULES,
 		   .stacks = &stack,
 		   .stack_count = 1,
 		   .entries = &entry,
@@ -100,12 +108,31 @@ static NOINLINE void pong(int depth)
 }
 /* NOLINTEND(misc-no-recursion) */
 
+/* Runs loader.c where it was linked. The message says whether to declare it. */
+static NOINLINE void call_loader(void)
+{
+	FILE *file = fopen("loader.bin", "rb");
+	char *code = mmap((void *)LOADER_ADDRESS, LOADER_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
+			  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+	size_t size = file && code != MAP_FAILED ? fread(code, 1, LOADER_SIZE, file) : 0;
+
+	if (!file || fclose(file) || !size)
+		exit(2);
+	if (!strcmp(message, "declared")) {
+		modules[1].name = "rom";
+		modules[1].text = (struct unspool_range)UNSPOOL_RANGE(code, code + size);
+	}
+	done = ((int (*)(void (*)(int)))code)(store_wildly);
+}
+
 static NOINLINE void dispatch(const char *bug)
 {
 	if (!strcmp(bug, "store"))
 		store_wildly(done); /* line: dispatch */
 	else if (!strcmp(bug, "panic"))
 		give_up();
+	else if (!strcmp(bug, "loader"))
+		call_loader();
 	else
 		ping((int)strtol(bug, NULL, 10));
 	done++;
@@ -130,8 +157,8 @@ __attribute__((__section__("outermost"))) int main(int argc, char **argv)
 
 	if (argc < 3 || !space || !unspool_find_stack(space, (uintptr_t)&action, &stack))
 		return 2;
-	image = *unspool_find_module(space, (uintptr_t)dispatch);
-	image.name = "program";
+	modules[0] = *unspool_find_module(space, (uintptr_t)dispatch);
+	modules[0].name = "program";
 	stack.range.end = (uintptr_t)argv;
 	entry = (struct unspool_range)UNSPOOL_RANGE(__start_outermost, __stop_outermost);
 	record_path = argv[2];

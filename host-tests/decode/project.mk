@@ -2,14 +2,15 @@
 include host-tests/support/support.mk
 include tools/project.mk
 
-TEST_PACKAGES += jq gdb-multiarch xz-utils
+TEST_PACKAGES += jq gdb-multiarch xz-utils xxd bsdextrautils bsdutils bzip2 zstd zip
 
 # One source, built in ways that move all of its code.
 decode_program.first := gcc -O2 -Wl,--build-id
 decode_program.rebuilt := $(CLANG) -O0 -Wl,--build-id
 decode_program.nameless := gcc -O2 -Wl,--build-id=none
 decode_program.nameless-rebuilt := gcc -O1 -Wl,--build-id=none
-DECODE_PROGRAMS := $(addprefix build/tests/decode/,first rebuilt nameless nameless-rebuilt)
+decode_program.caller := gcc -O2 -Wl,--build-id -DMODULES=2
+DECODE_PROGRAMS := $(addprefix build/tests/decode/,first caller rebuilt nameless nameless-rebuilt)
 
 $(DECODE_PROGRAMS): build/tests/decode/%: host-tests/decode/program.c build/host/libunspool.a
 	@mkdir -p $(@D)
@@ -25,8 +26,10 @@ $(SNAPSHOT_IMAGES): build/tests/%: host-tests/%.xz
 test-decode.compilers := gcc
 test-decode.cflags = $(SUPPORT_CFLAGS) '-DTOOL="$(TOOL_TEST)"' '-DFAST_TOOL="$(TOOL)"'
 test-decode.needs := $(TOOL_TEST) $(TOOL) $(DECODE_PROGRAMS) $(SNAPSHOT_IMAGES)
-$(eval $(call host_suite,decode,$(addprefix host-tests/decode/,support.c records.c logs.c images.c)))
-$(eval $(call tidy,decode-program,host-tests/decode/program.c,$$(call test_flags,program)))
+$(eval $(call host_suite,decode,$(addprefix host-tests/decode/,support.c records.c logs.c images.c \
+	uploads.c fleet.c neighbours.c)))
+$(eval $(call tidy,decode-program,$(addprefix host-tests/decode/,program.c loader.c), \
+	$$(call test_flags,program)))
 
 # The whole command, for every architecture, is too much to build again in "make test".
 $(eval $(call tool_build,build/tools/fuzz,$(flavour.fuzz) -g -O1))

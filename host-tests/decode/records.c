@@ -154,7 +154,7 @@ TEST(crashes_are_grouped_with_the_commonest_first)
 			    "3 poke,2 give_up,1 ping,");
 	assert_string_equal(query("--each -e " BUILDS " " SCRATCH "fleet", ".crashes | length"),
 			    "6");
-	assert_contains(command_output(DECODE "-e " BUILDS " " SCRATCH "fleet"),
+	assert_contains(command_output(DECODE "--traces -e " BUILDS " " SCRATCH "fleet"),
 			"== 3 crashes in ");
 }
 
@@ -173,12 +173,11 @@ TEST(bad_input_gets_its_cause)
 	command_output("cd " SCRATCH
 		       " && head -c 100 store.bin >short && head -c 9 store.bin >tiny &&"
 		       "{ head -c 60 store.bin; printf @@@; tail -c +64 store.bin; } >flipped &&"
-		       "head -c 512 /dev/zero >blank && gzip -k store.log");
+		       "head -c 512 /dev/zero >blank");
 	assert_complains(FIRST SCRATCH "short", 1, "cut off: it has 100 of");
 	assert_complains(FIRST SCRATCH "tiny", 1, "cut off in its header");
 	assert_complains(FIRST SCRATCH "flipped", 1, "checksum is wrong");
 	assert_complains(FIRST SCRATCH "blank", 1, "no crash in it");
-	assert_complains(FIRST SCRATCH "store.log.gz", 1, "compressed");
 	assert_complains(FIRST SCRATCH "absent", 2, "No such file");
 	assert_complains("-e " SCRATCH "store.log " SCRATCH "store.bin", 2, "not an ELF file");
 

@@ -33,6 +33,22 @@ const char *assert_complains(const char *arguments, int status, const char *why)
 	return result.out;
 }
 
+void assert_same_result(const char *sample, const char *filter, const char *clean)
+{
+	struct command result = run_command("(%s) <" SCRATCH "%s >" SCRATCH
+					    "variant && " FAST_DECODE FIRST SCRATCH "variant",
+					    filter, sample);
+
+	if (result.status || strcmp(result.out, clean) != 0)
+		fail_msg("%s through %s:\n%s%s", sample, filter, result.err, result.out);
+}
+
+void assert_damage_named(const char *sample, const char *filter, const char *why)
+{
+	command_output("(%s) <" SCRATCH "%s >" SCRATCH "variant", filter, sample);
+	assert_complains(FIRST SCRATCH "variant", 1, why);
+}
+
 int main(int argc, char **argv)
 {
 	command_output("rm -rf " SCRATCH " && mkdir -p " SCRATCH);

@@ -27,4 +27,8 @@ const char *query(const char *arguments, const char *filter);
 /* It fails with this @status, and says @why. Returns its standard output. */
 const char *assert_complains(const char *arguments, int status, const char *why);
 
+/* Each passes a file in SCRATCH through a shell filter, and decodes what that leaves. */
+void assert_same_result(const char *sample, const char *filter, const char *clean);
+void assert_damage_named(const char *sample, const char *filter, const char *why);
+
 #endif

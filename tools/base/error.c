@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "output.h"
+#include "progress.h"
 
 bool fail(GError **error, const char *format, ...)
 {
@@ -26,5 +27,6 @@ void complain(const char *format, ...)
 	va_end(arguments);
 	safe = printable(message);
 	fflush(stdout);
+	progress_hide();
 	fprintf(stderr, "unspool: %s\n", safe);
 }

@@ -2,21 +2,38 @@
 #include "builds.h"
 
 #include "../base/file.h"
+#include "../base/folder.h"
 #include "../base/output.h"
+#include "../base/progress.h"
 #include "../pack/pack.h"
 #include "places.h"
 
 #define BUILDS_DESCRIBED 3
 
+void build_close(struct build *build)
+{
+	if (!build->image)
+		return;
+	g_queue_unlink(&build->owner->open, &build->link);
+	g_clear_pointer(&build->places, places_free);
+	g_clear_pointer(&build->image, image_close);
+	g_clear_pointer(&build->table, g_bytes_unref);
+	g_clear_error(&build->table_error);
+}
+
+void builds_trim(struct builds *builds)
+{
+	while (builds->open.length > BUILDS_KEPT_OPEN)
+		build_close(builds->open.tail->data);
+}
+
 static void build_free(void *pointer)
 {
 	struct build *build = pointer;
 
-	places_free(build->places);
-	image_close(build->image);
+	build_close(build);
 	g_clear_error(&build->error);
-	g_clear_error(&build->table_error);
-	g_bytes_unref(build->table);
+	g_array_unref(build->extent);
 	g_free(build->id);
 	g_free(build->path);
 	g_free(build->debug_path);
@@ -25,28 +42,37 @@ static void build_free(void *pointer)
 
 struct builds *builds_new(void)
 {
-	struct builds *builds = g_new(struct builds, 1);
+	struct builds *builds = g_new0(struct builds, 1);
 
 	builds->all = g_ptr_array_new_with_free_func(build_free);
+	builds->by_sample = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	builds->by_id = g_hash_table_new(g_str_hash, g_str_equal);
 	return builds;
 }
 
 void builds_free(struct builds *builds)
 {
+	g_hash_table_unref(builds->by_sample);
 	g_hash_table_unref(builds->by_id);
 	g_ptr_array_unref(builds->all);
 	g_free(builds);
 }
 
-static bool has_code(const struct elf_file *elf)
+static void find_code(struct build *build, const struct elf_file *elf)
 {
 	struct elf_section section;
 
-	for (size_t n = 1; elf_section(elf, n, &section); n++)
-		if (section.flags & SHF_EXECINSTR && section.type != SHT_NOBITS)
-			return true;
-	return false;
+	build->extent = array_of(struct range);
+	for (size_t n = 1; elf_section(elf, n, &section); n++) {
+		struct range range = { section.address, section.address + section.size };
+
+		if (!(section.flags & SHF_EXECINSTR))
+			continue;
+		build->has_code |= section.type != SHT_NOBITS;
+		if (range.end > range.start)
+			g_array_append_val(build->extent, range);
+	}
+	ranges_merge(build->extent);
 }
 
 /* A glance, since a folder may hold years of releases. NULL if it is no linked image. */
@@ -62,21 +88,12 @@ static struct build *glance(const char *path)
 		return NULL;
 	build = g_new0(struct build, 1);
 	build->path = g_strdup(path);
-	build->has_code = has_code(&elf);
+	build->target = target_find(elf.machine, elf.address_size);
+	find_code(build, &elf);
 	build->has_dwarf = has_dwarf(&elf);
 	if (elf_build_id(&elf, &id, NULL))
 		build->id = hex_string(id.bytes, id.size);
 	return build;
-}
-
-bool is_image_file(const char *path)
-{
-	struct build *build = glance(path);
-	bool is_image = build;
-
-	if (build)
-		build_free(build);
-	return is_image;
 }
 
 /* A release is often kept as a stripped file and a debug file, in either order. */
@@ -95,56 +112,32 @@ static void merge(struct build *known, struct build *other)
 	build_free(other);
 }
 
-static void add_if_image(const char *path, void *context)
+bool builds_add_if_image(struct builds *builds, const char *path)
 {
-	struct builds *builds = context;
 	struct build *build = glance(path), *known;
 
 	if (!build)
-		return;
+		return false;
+	builds->offered++;
 	known = build->id ? g_hash_table_lookup(builds->by_id, build->id) : NULL;
 	if (known) {
 		merge(known, build);
-		return;
+		return true;
 	}
+	build->owner = builds;
+	build->link.data = build;
 	g_ptr_array_add(builds->all, build);
 	if (build->id)
 		g_hash_table_insert(builds->by_id, build->id, build);
-}
-
-static int compare_paths(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-bool visit_folder(const char *folder, void (*visit)(const char *path, void *context), void *context,
-		  GError **error)
-{
-	g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-
-	g_ptr_array_add(folders, g_strdup(folder));
-	for (unsigned n = 0; n < folders->len; n++) {
-		g_autoptr(GDir) dir = g_dir_open(folders->pdata[n], 0, error);
-		const char *name;
-
-		if (!dir)
-			return false;
-		while ((name = g_dir_read_name(dir))) {
-			g_autofree char *path = g_build_filename(folders->pdata[n], name, NULL);
-
-			/* A link to a folder could lead in a circle. */
-			if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-				g_ptr_array_add(files, g_steal_pointer(&path));
-			else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
-				 !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-				g_ptr_array_add(folders, g_steal_pointer(&path));
-		}
-	}
-	g_ptr_array_sort(files, compare_paths);
-	for (unsigned n = 0; n < files->len; n++)
-		visit(files->pdata[n], context);
 	return true;
+}
+
+static void add_from_folder(const char *path, void *context)
+{
+	struct builds *builds = context;
+
+	progress("listing releases", builds->all->len, 0);
+	builds_add_if_image(builds, path);
 }
 
 bool builds_add(struct builds *builds, const char *path, GError **error)
@@ -152,38 +145,45 @@ bool builds_add(struct builds *builds, const char *path, GError **error)
 	g_autoptr(Image) refused = NULL;
 
 	if (g_file_test(path, G_FILE_TEST_IS_DIR))
-		return visit_folder(path, add_if_image, builds, error);
-	if (!is_image_file(path)) {
-		refused = image_open(path, error); /* which knows why */
-		return refused && fail(error, "%s: not a linked image", path);
-	}
-	add_if_image(path, builds);
-	return true;
+		return visit_folder(path, add_from_folder, builds, error);
+	if (builds_add_if_image(builds, path))
+		return true;
+	refused = image_open(path, error); /* which knows why */
+	return refused && fail(error, "%s: not a linked image", path);
 }
 
 bool build_open(struct build *build)
 {
-	if (build->image || build->error)
-		return build->image;
-	build->image = image_open_with(build->path, build->debug_path, &build->error);
-	if (build->image && !build->id)
+	struct builds *builds = build->owner;
+
+	if (build->image)
+		g_queue_unlink(&builds->open, &build->link);
+	else if (!build->error)
+		build->image = image_open_with(build->path, build->debug_path, &build->error);
+	if (!build->image)
+		return false;
+	g_queue_push_head_link(&builds->open, &build->link);
+	if (!build->id) {
 		build->id = hex_string(build->image->id, build->image->id_size);
-	return build->image;
+		if (!g_hash_table_contains(builds->by_id, build->id))
+			g_hash_table_insert(builds->by_id, build->id, build);
+	}
+	return true;
 }
 
 struct build *builds_find(struct builds *builds, const uint8_t *id, size_t size)
 {
 	g_autofree char *hex = hex_string(id, size);
-	struct build *build = g_hash_table_lookup(builds->by_id, hex);
 
 	/* An image with no build ID goes by a digest, which only opening it can tell. */
-	for (unsigned n = 0; !build && n < builds->all->len; n++) {
-		struct build *each = builds->all->pdata[n];
+	while (!g_hash_table_contains(builds->by_id, hex) &&
+	       builds->identified < builds->all->len) {
+		struct build *build = builds->all->pdata[builds->identified++];
 
-		if ((each->id || build_open(each)) && !g_strcmp0(each->id, hex))
-			build = each;
+		if (!build->id && build_open(build) && !g_str_equal(build->id, hex))
+			build_close(build);
 	}
-	return build;
+	return g_hash_table_lookup(builds->by_id, hex);
 }
 
 struct build *builds_sole(struct builds *builds)
@@ -220,7 +220,8 @@ bool build_read(const struct build *build, uint64_t address, void *to, size_t si
 		if (!section || !section->bytes || (section->writable && !section->code))
 			return false;
 		part = MIN(size, section->end - address);
-		to = mempcpy(to, section->bytes + (address - section->start), part);
+		memcpy(to, section->bytes + (address - section->start), part);
+		to = (uint8_t *)to + part;
 		address += part;
 		size -= part;
 	}

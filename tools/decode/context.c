@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "context.h"
 
+#include <inttypes.h>
+
 #include "../../core/report/record/format.h"
+#include "../base/escapes.h"
+
+#define ROW_SIZE 16
 
 enum {
 	ITEM_VERSION = 18,
@@ -84,4 +89,90 @@ void context_read_item(struct crash *crash, unsigned tag, const uint64_t numbers
 	default:
 		break;
 	}
+}
+
+static void add_fact(GPtrArray *facts, const char *name, char *value)
+{
+	if (value) {
+		g_ptr_array_add(facts, g_strdup(name));
+		g_ptr_array_add(facts, value);
+	}
+}
+
+static char *describe_uptime(uint64_t milliseconds)
+{
+	uint64_t seconds = milliseconds / 1000, days = seconds / 86400;
+	g_autofree char *time = g_strdup_printf(
+		"%u:%02u:%02u.%03u", (unsigned)(seconds / 3600 % 24), (unsigned)(seconds / 60 % 60),
+		(unsigned)(seconds % 60), (unsigned)(milliseconds % 1000));
+
+	return days ? g_strdup_printf("%" PRIu64 " d %s", days, time) : g_steal_pointer(&time);
+}
+
+static char *describe_number(uint64_t number)
+{
+	if (number < 10)
+		return g_strdup_printf("%" PRIu64, number);
+	return g_strdup_printf("%" PRIu64 " (0x%" PRIx64 ")", number, number);
+}
+
+GPtrArray *context_facts(const struct crash_context *context)
+{
+	GPtrArray *facts = g_ptr_array_new_with_free_func(g_free);
+
+	add_fact(facts, "version", g_strdup(context->version));
+	add_fact(facts, "device", g_strdup(context->device));
+	add_fact(facts, "uptime", context->has_uptime ? describe_uptime(context->uptime) : NULL);
+	for_each_in(struct crash_key, key, context->keys)
+		add_fact(facts, key->name,
+			 key->text ? g_strdup(key->text) : describe_number(key->number));
+	return facts;
+}
+
+char *context_log(const struct crash_context *context)
+{
+	GString *log;
+
+	if (!context->log || !context->log->len)
+		return NULL;
+	log = g_string_new(context->log->str);
+	strip_sequences(log);
+	g_string_replace(log, "\r\n", "\n", 0);
+	return g_strchomp(g_strdelimit(g_string_free(log, false), "\t", ' '));
+}
+
+static bool is_number(const struct crash_region *region)
+{
+	return region->size == 1 || region->size == 2 || region->size == 4 || region->size == 8;
+}
+
+char *region_title(const struct crash *crash, const struct crash_region *region)
+{
+	g_autofree char *value = is_number(region)
+					 ? describe_number(elf_number(region->bytes, region->size))
+					 : g_strdup_printf("%u bytes", (unsigned)region->size);
+
+	return g_strdup_printf("%s at %0*" PRIx64 ": %s", region->name,
+			       2 * (int)crash->address_size, region->address, value);
+}
+
+char *region_rows(const struct crash_region *region)
+{
+	GString *rows;
+
+	if (is_number(region) || !region->size)
+		return NULL;
+	rows = g_string_new(NULL);
+	for (size_t start = 0; start < region->size; start += ROW_SIZE) {
+		size_t size = MIN(ROW_SIZE, region->size - start);
+		const uint8_t *row = region->bytes + start;
+
+		g_string_append_printf(rows, "%s%04x ", start ? "\n" : "", (unsigned)start);
+		for (size_t n = 0; n < size; n++)
+			g_string_append_printf(rows, " %02x", row[n]);
+		g_string_append_printf(rows, "%*s", (int)(3 * (ROW_SIZE - size) + 2), "");
+		for (size_t n = 0; n < size; n++)
+			g_string_append_c(rows, g_ascii_isprint(row[n]) ? (char)row[n] : '.');
+	}
+	return g_string_free(rows, false);
 }

@@ -12,6 +12,9 @@ struct crash *core_read(GBytes *file, struct builds *builds, bool force, GError 
 /* A core for GDB, from a resolved crash. NULL unless that is a record with stack bytes. */
 GBytes *core_make(const struct crash *crash);
 
+/* Writes a core that was made of @crash, and prints the command that opens it. */
+bool core_write(GBytes *core, const struct crash *crash, const char *path, GError **error);
+
 bool is_core_file(const char *path);
 
 #endif

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "crash.h"
 
+#define MAX_REMARKS 64
+
 void sink_problem(const struct crash_sink *sink, unsigned line, const char *format, ...)
 {
 	g_autofree char *message = NULL;
@@ -31,6 +33,7 @@ struct crash *crash_new(enum crash_form form)
 	crash->context.regions = array_of(struct crash_region);
 	crash->modules = array_of(struct crash_module);
 	crash->tasks = g_ptr_array_new_with_free_func(task_free);
+	crash->printed_registers = array_of(struct printed_register);
 	crash->memory = array_of(struct crash_memory);
 	crash->stacks = array_of(struct crash_stack);
 	crash->entries = array_of(struct range);
@@ -51,6 +54,7 @@ void crash_free(struct crash *crash)
 	g_array_unref(crash->context.regions);
 	g_array_unref(crash->modules);
 	g_ptr_array_unref(crash->tasks);
+	g_array_unref(crash->printed_registers);
 	g_array_unref(crash->memory);
 	g_array_unref(crash->stacks);
 	g_array_unref(crash->entries);
@@ -81,6 +85,24 @@ struct crash_task *crash_add_task(struct crash *crash, const char *name)
 	task->frames = array_of(struct crash_frame);
 	g_ptr_array_add(crash->tasks, task);
 	return task;
+}
+
+const struct crash_module *crash_main_module(const struct crash *crash)
+{
+	const struct crash_module *best = NULL;
+	int best_rank = -1;
+
+	for_each_in(struct crash_module, module, crash->modules) {
+		bool is_image = !module->name || g_str_equal(module->name, "image");
+		int rank = module->build ? 1 + is_image + 2 * !module->by_address : 0;
+
+		/* A report lists modules as its frames meet them, so there the image comes last. */
+		if (rank > best_rank || (rank == best_rank && crash->form == FORM_REPORT)) {
+			best = module;
+			best_rank = rank;
+		}
+	}
+	return best;
 }
 
 struct crash_frame *last_frame(GArray *frames)
@@ -118,11 +140,15 @@ const char *crash_string(struct crash *crash, const char *text)
 
 void crash_remark(GPtrArray *remarks, const char *format, ...)
 {
+	g_autofree char *remark = NULL;
 	va_list arguments;
 
 	va_start(arguments, format);
-	g_ptr_array_add(remarks, g_strdup_vprintf(format, arguments));
+	remark = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
+	if (remarks->len < MAX_REMARKS &&
+	    !g_ptr_array_find_with_equal_func(remarks, remark, g_str_equal, NULL))
+		g_ptr_array_add(remarks, g_steal_pointer(&remark));
 }
 
 void crash_sort_memory(struct crash *crash)

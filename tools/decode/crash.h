@@ -24,6 +24,8 @@ struct crash_module {
 
 	struct build *build; /* its ELF file, once found */
 	bool verified;	     /* and known to be the right one */
+	bool by_address;     /* or else the only one with code there */
+	bool has_near_miss;  /* an ELF file has code there, but other code */
 };
 
 struct crash_frame {
@@ -49,6 +51,13 @@ struct crash_frame {
 
 struct crash_register {
 	unsigned number;
+	uint64_t value;
+};
+
+/* A report names its registers, and does not say whose names they are. */
+struct printed_register {
+	char name[9];
+	unsigned size;
 	uint64_t value;
 };
 
@@ -116,10 +125,12 @@ struct crash {
 	int cpu; /* or -1 */
 	unsigned later_crashes;
 	bool maybe_more;
+	bool overflowed; /* the target says that its stack did */
 	struct crash_context context;
 
-	GArray *modules;  /* struct crash_module */
-	GPtrArray *tasks; /* struct crash_task, the crashed one first */
+	GArray *modules;	   /* struct crash_module */
+	GPtrArray *tasks;	   /* struct crash_task, the crashed one first */
+	GArray *printed_registers; /* struct printed_register, of the crashed task */
 
 	/* What the host needs to walk the stacks. */
 	GArray *memory;	   /* struct crash_memory */
@@ -131,16 +142,22 @@ struct crash {
 
 	GPtrArray *notes;  /* strings: what to know when reading it */
 	GPtrArray *faults; /* strings: how it is damaged or incomplete */
+
+	bool was_tried; /* it has been resolved, unless it has no fingerprint */
 	char fingerprint[FINGERPRINT_DIGITS + 1];
+	unsigned culprit;	    /* the index of the first frame that is part of the bug */
+	const char *nearest_caller; /* with no such frame, a function that was found on the stack */
 
 	GStringChunk *strings;
 	GBytes *bytes; /* that @memory and names may point into */
+	size_t intact; /* how many of a record's are known */
 };
 
 /* Where readers deliver. @crash takes the crash over, and @line is 0 unless the input is a log. */
 struct crash_sink {
 	void (*crash)(void *context, struct crash *crash);
 	void (*problem)(void *context, unsigned line, const char *message);
+	void (*preview)(void *context, struct crash *crash); /* in a live log, before @crash */
 	void *context;
 };
 
@@ -153,6 +170,9 @@ void crash_free(struct crash *crash);
 /* Adds a copy, unless the crash has that module already. */
 void crash_add_module(struct crash *crash, const struct crash_module *module);
 struct crash_task *crash_add_task(struct crash *crash, const char *name);
+
+/* The firmware or kernel itself, as opposed to a ROM or a driver. @crash has been matched. */
+const struct crash_module *crash_main_module(const struct crash *crash);
 
 static inline struct crash_task *crash_task(const struct crash *crash, unsigned n)
 {
@@ -184,7 +204,7 @@ uint64_t link_address(const struct crash *crash, const struct crash_module *modu
 /* A copy that lasts as long as the crash. NULL gives NULL. */
 const char *crash_string(struct crash *crash, const char *text);
 
-/* Adds to ->notes or ->faults. */
+/* Adds to ->notes or ->faults, unless it is there already. */
 void crash_remark(GPtrArray *remarks, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Call it after adding memory, and before crash_read(). */

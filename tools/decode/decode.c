@@ -1,49 +1,40 @@
 // SPDX-License-Identifier: MIT
-/* unspool decode: from a crash to a line of source. */
-#include <inttypes.h>
+/* unspool decode: from a crash to a line of source, and from a fleet's uploads to its bugs. */
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include <glib/gstdio.h>
+
 #include "../base/file.h"
+#include "../base/folder.h"
+#include "../base/progress.h"
 #include "../base/verb.h"
+#include "../fleet/backlog.h"
+#include "../fleet/fleet.h"
+#include "../input/input.h"
 #include "core.h"
-#include "input.h"
 #include "resolve.h"
 #include "show.h"
 
-#define SOURCES_SHOWN 3
-#define CORE_MODE     0600 /* a stack may hold secrets */
+#define FEW_CRASHES 4 /* are shown whole, and more as a summary */
 
-static char **elf_paths, **source_roots, *core_path;
-static gboolean each, as_is, force;
-
-/* The crashes that share a fingerprint. */
-struct group {
-	struct crash *example;
-	unsigned count;
-	GPtrArray *sources; /* the inputs that they came from */
-};
+static char **elf_paths, **source_roots, **fingerprints, *core_path, *html_path;
+static gboolean each, traces, as_is, force;
 
 struct decoding {
-	struct input_options input;
-	bool json;
-	const char *source;   /* the input being read */
-	unsigned findings;    /* crashes and problems in it */
-	GPtrArray *groups;    /* in order of first sight */
-	GHashTable *by_print; /* the same */
-	json_t *errors;
+	struct builds *builds;
+	struct spill *spill;
+	struct spill_list inputs; /* their paths */
+	size_t input_count;
+	const char *overwritten; /* an output that is one of them */
+
+	struct backlog *backlog;
+	struct fleet *fleet;
+	struct input input; /* the one being read */
+	const char *source; /* its name */
+	unsigned findings;  /* crashes and problems in it */
 	enum status status;
 };
-
-static void group_free(void *pointer)
-{
-	struct group *group = pointer;
-
-	crash_free(group->example);
-	g_ptr_array_unref(group->sources);
-	g_free(group);
-}
 
 static void on_problem(void *context, unsigned line, const char *message)
 {
@@ -51,268 +42,227 @@ static void on_problem(void *context, unsigned line, const char *message)
 
 	decoding->findings++;
 	decoding->status = MAX(decoding->status, STATUS_FINDINGS);
-	fflush(stdout);
 	if (line)
 		complain("%s:%u: %s", decoding->source, line, message);
 	else
 		complain("%s: %s", decoding->source, message);
-	if (decoding->json)
-		json_array_append_new(decoding->errors,
-				      json_pack("{so so so}", "source", json_text(decoding->source),
-						"line", line ? json_integer(line) : json_null(),
-						"message", json_text(message)));
+	fleet_add_error(decoding->fleet, decoding->source, line, message);
 }
 
-/* An example should be whole, and have a stack to look at. */
-static int worth(const struct crash *crash)
+/* A crash that was previewed has been resolved, and needs only its places again. */
+static bool resolve(struct decoding *decoding, struct crash *crash)
 {
-	return 2 * !crash->faults->len + !!crash->memory->len;
-}
+	struct resolve_options options = { as_is, force, decoding->source };
+	g_autoptr(GError) error = NULL;
 
-static void add_to_group(struct decoding *decoding, struct crash *crash)
-{
-	struct group *group =
-		each ? NULL : g_hash_table_lookup(decoding->by_print, crash->fingerprint);
-	GPtrArray *sources;
-
-	if (!group) {
-		group = g_new0(struct group, 1);
-		group->sources = g_ptr_array_new();
-		g_ptr_array_add(decoding->groups, group);
-		g_hash_table_insert(decoding->by_print, g_strdup(crash->fingerprint), group);
+	builds_trim(decoding->builds);
+	if (crash->was_tried) {
+		crash_locate(crash);
+		return *crash->fingerprint;
 	}
-	group->count++;
-	sources = group->sources;
-	if (!sources->len || sources->pdata[sources->len - 1] != decoding->source)
-		g_ptr_array_add(sources, (void *)decoding->source);
-	if (group->example && worth(group->example) >= worth(crash)) {
+	crash->was_tried = true;
+	crash_resolve(crash, decoding->builds, &options, &error);
+	for (unsigned n = 0; n < crash->faults->len; n++)
+		on_problem(decoding, crash->line, crash->faults->pdata[n]);
+	if (error)
+		on_problem(decoding, crash->line, error->message);
+	return !error;
+}
+
+static void on_preview(void *context, struct crash *crash)
+{
+	if (resolve(context, crash))
+		show_crash(crash, source_roots);
+}
+
+static void count_crash(struct decoding *decoding, struct crash *crash)
+{
+	if (resolve(decoding, crash))
+		fleet_add(decoding->fleet, crash, decoding->source);
+	else
 		crash_free(crash);
-		return;
-	}
-	crash_free(group->example);
-	group->example = crash;
 }
 
 static void on_crash(void *context, struct crash *crash)
 {
 	struct decoding *decoding = context;
-	struct resolve_options options = { .as_is = as_is, .force = force };
-	g_autoptr(GError) error = NULL;
-	bool resolved = crash_resolve(crash, decoding->input.builds, &options, &error);
 
 	decoding->findings++;
-	for (unsigned n = 0; n < crash->faults->len; n++)
-		on_problem(decoding, crash->line, crash->faults->pdata[n]);
-	if (!resolved)
-		on_problem(decoding, crash->line, error->message);
-	if (resolved && !decoding->input.live) {
-		add_to_group(decoding, crash);
-		return;
-	}
-	if (resolved)
-		show_crash(crash, source_roots);
-	crash_free(crash);
+	if (!crash->was_tried && decoding->builds->all->len > BUILDS_KEPT_OPEN &&
+	    backlog_defer(decoding->backlog, crash, decoding->source))
+		crash_free(crash);
+	else
+		count_crash(decoding, crash);
 }
 
-static void read_input(struct decoding *decoding, const char *path)
+static bool is_stream(const char *path)
 {
-	struct crash_sink sink = { on_crash, on_problem, decoding };
+	GStatBuf file;
+
+	return g_str_equal(path, "-") || (!g_stat(path, &file) && S_ISCHR(file.st_mode));
+}
+
+static void read_input(struct decoding *decoding, const char *path, bool may_be_live)
+{
+	struct crash_sink sink = { on_crash, on_problem, on_preview, decoding };
 	g_autoptr(GError) error = NULL;
 
+	decoding->input =
+		(struct input){ path, decoding->builds, force, may_be_live && is_stream(path) };
 	decoding->source = g_str_equal(path, "-") ? "stdin" : path;
 	decoding->findings = 0;
-	if (!input_read(path, &decoding->input, &sink, &error)) {
-		complain("%s", error->message);
+	if (decoding->input.live)
+		progress_stop();
+	if (!input_read(&decoding->input, &sink, &error)) {
+		on_problem(decoding, 0, error->message);
 		decoding->status = STATUS_ERROR;
 	} else if (!decoding->findings && !decoding->input.live) {
 		on_problem(decoding, 0, "no crash in it: no record, printed report or core");
 	}
 }
 
-static int compare_groups(const void *a, const void *b)
+static void read_inputs(struct decoding *decoding, bool may_be_live)
 {
-	return COMPARE((*(struct group *const *)b)->count, (*(struct group *const *)a)->count);
-}
+	struct crash *crash;
+	char *name;
 
-static void show_group_title(const struct group *group, bool with_sources)
-{
-	print_styled(STYLE_HEADING, "== %u %s", group->count,
-		     group->count == 1 ? "crash" : "crashes");
-	for (unsigned n = 0; with_sources && n < MIN(group->sources->len, SOURCES_SHOWN); n++) {
-		g_autofree char *name = printable(group->sources->pdata[n]);
-
-		printf("%s %s", n ? "," : " in", name);
+	for (size_t n = 0; (name = spill_take(decoding->spill, &decoding->inputs, NULL)); n++) {
+		progress("reading inputs", n, decoding->input_count);
+		read_input(decoding, name, may_be_live);
+		g_free(name);
 	}
-	if (with_sources && group->sources->len > SOURCES_SHOWN)
-		printf(" and %u more", group->sources->len - SOURCES_SHOWN);
-	putchar('\n');
-}
-
-static void show_groups(GPtrArray *groups, bool with_sources)
-{
-	for (unsigned n = 0; n < groups->len; n++) {
-		const struct group *group = groups->pdata[n];
-
-		if (n)
-			putchar('\n');
-		if (groups->len > 1 || group->count > 1 || with_sources)
-			show_group_title(group, with_sources);
-		show_crash(group->example, source_roots);
+	for (size_t n = 0; (crash = backlog_take(decoding->backlog, &name)); n++) {
+		progress("decoding crashes", n, backlog_size(decoding->backlog));
+		decoding->source = name;
+		count_crash(decoding, crash);
+		g_free(name);
 	}
+	fleet_settle(decoding->fleet);
 }
 
-/* Crash by crash, since a fleet's worth would be slow to hold. */
-static void print_json(const struct decoding *decoding)
+/* An ELF file among the inputs is one more for -e, and the last run's page is none. */
+static void add_input(const char *path, void *context)
 {
-	size_t flags = JSON_ENSURE_ASCII | (isatty(STDOUT_FILENO) ? JSON_INDENT(2) : JSON_COMPACT);
+	struct decoding *decoding = context;
 
-	fputs("{\"crashes\":[", stdout);
-	for (unsigned n = 0; n < decoding->groups->len; n++) {
-		const struct group *group = decoding->groups->pdata[n];
-		json_auto_t *json = crash_json(group->example, source_roots);
-		json_t *sources = json_array();
-
-		for (unsigned i = 0; i < group->sources->len; i++)
-			json_array_append_new(sources, json_text(group->sources->pdata[i]));
-		json_object_set_new(json, "count", json_integer(group->count));
-		json_object_set_new(json, "sources", sources);
-		fputs(n ? "," : "", stdout);
-		json_dumpf(json, stdout, flags);
-	}
-	fputs("],\"errors\":", stdout);
-	json_dumpf(decoding->errors, stdout, flags);
-	puts("}");
+	progress("listing inputs", decoding->input_count, 0);
+	if (builds_add_if_image(decoding->builds, path) ||
+	    (html_path && file_is_same(path, html_path) && is_fleet_page(path)))
+		return;
+	if (core_path && file_is_same(path, core_path))
+		decoding->overwritten = core_path;
+	spill_append_text(decoding->spill, &decoding->inputs, path);
+	decoding->input_count++;
 }
 
-static void suggest_gdb(const struct crash *crash)
+static bool gather(struct decoding *decoding, char *const *operands, GError **error)
 {
-	g_autoptr(GString) command = g_string_new("gdb-multiarch");
-	g_autofree char *core = g_shell_quote(core_path);
-	bool first = true;
-
-	for_each_in(struct crash_module, module, crash->modules) {
-		g_autofree char *path = module->build ? g_shell_quote(module->build->path) : NULL;
-		g_autofree char *load = NULL, *quoted = NULL;
-
-		if (!path)
-			continue;
-		if (first)
-			g_string_append_printf(command, " %s -c %s", path, core);
-		load = g_strdup_printf("with confirm off -- %ssymbol-file -o 0x%" PRIx64 " %s",
-				       first ? "" : "add-", module->bias, path);
-		quoted = g_shell_quote(load);
-		if (!first || module->bias)
-			g_string_append_printf(command, " -ex %s", quoted);
-		first = false;
-	}
-	complain("to debug: %s", command->str);
-}
-
-/* Only an earlier core is replaced, since a slip of the arguments must not cost the evidence. */
-static bool may_replace(const char *path, GPtrArray *inputs)
-{
-	struct stat file;
-
-	for (unsigned n = 0; n < inputs->len; n++)
-		if (file_is_same(path, inputs->pdata[n]))
+	for (char **path = elf_paths; path && *path; path++)
+		if (!builds_add(decoding->builds, *path, error))
 			return false;
-	return stat(path, &file) || !S_ISREG(file.st_mode) || !file.st_size || is_core_file(path);
+	for (; *operands; operands++) {
+		size_t before = decoding->input_count + decoding->builds->offered;
+
+		if (!g_file_test(*operands, G_FILE_TEST_IS_DIR))
+			add_input(*operands, decoding);
+		else if (!visit_folder(*operands, add_input, decoding, error))
+			return false;
+		else if (decoding->input_count + decoding->builds->offered == before)
+			return fail(error, "%s: the folder is empty", *operands);
+	}
+	if (!decoding->input_count && isatty(fileno(stdin)))
+		return fail(error, "give a crash to decode, or pipe a log in");
+	if (!decoding->input_count)
+		add_input("-", decoding);
+	return true;
+}
+
+static bool holds_data(const char *path)
+{
+	GStatBuf file;
+
+	return !g_stat(path, &file) && S_ISREG(file.st_mode) && file.st_size;
+}
+
+/* Only an earlier output is replaced, since a slip of the arguments must not cost the evidence. */
+static bool check_outputs(const struct decoding *decoding, GError **error)
+{
+	if (core_path &&
+	    (decoding->overwritten || (holds_data(core_path) && !is_core_file(core_path))))
+		return fail(error, "%s is an input or no core, so --core leaves it alone",
+			    core_path);
+	if (html_path && holds_data(html_path) && !is_fleet_page(html_path))
+		return fail(error, "%s is no page that unspool wrote, so --html leaves it alone",
+			    html_path);
+	return true;
 }
 
 /* Of the commonest crash that can have one. */
-static bool write_core(GPtrArray *groups, GError **error)
+static bool write_core(struct fleet *fleet, GError **error)
 {
-	for (unsigned n = 0; n < groups->len; n++) {
-		const struct crash *crash = ((struct group *)groups->pdata[n])->example;
+	for (unsigned n = 0; n < fleet->groups->len; n++) {
+		const struct crash *crash = group_example(fleet, fleet->groups->pdata[n]);
 		g_autoptr(GBytes) core = core_make(crash);
 
-		if (!core)
-			continue;
-		if (!file_write(core_path, g_bytes_get_data(core, NULL), g_bytes_get_size(core),
-				CORE_MODE, error))
-			return false;
-		fflush(stdout);
-		suggest_gdb(crash);
-		return true;
+		if (core)
+			return core_write(core, crash, core_path, error);
 	}
 	return fail(error, "%s is not written: a core needs a record with stack bytes", core_path);
 }
 
-static void add_path(const char *path, void *paths)
+static void print_text(const struct decoding *decoding)
 {
-	g_ptr_array_add(paths, g_strdup(path));
+	struct fleet *fleet = decoding->fleet;
+	bool wants_traces = each || traces || fingerprints;
+	bool has_summary = fleet->count > FEW_CRASHES && !each && !fingerprints;
+
+	if (has_summary && decoding->input.live)
+		putchar('\n');
+	if (has_summary)
+		fleet_print_summary(fleet,
+				    !traces && fleet->groups->len > 1 && !decoding->input.live);
+	/* A live log has shown its traces as they came. */
+	if (decoding->input.live || (has_summary && !wants_traces && fleet->groups->len > 1))
+		return;
+	if (has_summary)
+		putchar('\n');
+	fleet_print_traces(fleet, decoding->input_count > 1, source_roots);
 }
 
-/* An operand may be a folder, and an ELF file among them is one more for -e. */
-static bool gather(const struct invocation *invocation, struct builds *builds, GPtrArray *inputs,
-		   GError **error)
+static void decode(struct decoding *decoding, const struct invocation *invocation, GError **error)
 {
-	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+	struct fleet *fleet = decoding->fleet;
 
-	for (char **path = elf_paths; path && *path; path++)
-		if (!builds_add(builds, *path, error))
-			return false;
-	for (char **path = invocation->operands; *path; path++) {
-		unsigned before = paths->len;
-
-		if (!g_file_test(*path, G_FILE_TEST_IS_DIR))
-			add_path(*path, paths);
-		else if (!visit_folder(*path, add_path, paths, error))
-			return false;
-		if (paths->len == before)
-			return fail(error, "%s: the folder is empty", *path);
-	}
-	for (unsigned n = 0; n < paths->len; n++) {
-		if (!is_image_file(paths->pdata[n]))
-			add_path(paths->pdata[n], inputs);
-		else if (!builds_add(builds, paths->pdata[n], error))
-			return false;
-	}
-	if (!inputs->len && isatty(STDIN_FILENO))
-		return fail(error, "give a crash to decode, or pipe a log in");
-	if (!inputs->len)
-		add_path("-", inputs);
-	if (core_path && !may_replace(core_path, inputs))
-		return fail(error, "%s is an input or no core, so --core leaves it alone",
-			    core_path);
-	return true;
-}
-
-static bool is_stream(const char *path)
-{
-	struct stat file;
-
-	return g_str_equal(path, "-") || (!stat(path, &file) && S_ISCHR(file.st_mode));
+	if (!gather(decoding, invocation->operands, error) || !check_outputs(decoding, error))
+		return;
+	read_inputs(decoding,
+		    decoding->input_count == 1 && !invocation->json && !core_path && !fingerprints);
+	if (fingerprints && !fleet_choose(fleet, fingerprints, error))
+		return;
+	if (html_path)
+		fleet_write_html(fleet, html_path, source_roots, error);
+	progress_stop();
+	if (invocation->json)
+		fleet_print_json(fleet, source_roots);
+	else
+		print_text(decoding);
+	if (core_path && !*error)
+		write_core(fleet, error);
 }
 
 static enum status run_decode(const struct invocation *invocation, GError **error)
 {
-	g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(g_free);
-	struct decoding decoding = {
-		.input = { .builds = builds_new(), .force = force },
-		.json = invocation->json,
-		.groups = g_ptr_array_new_with_free_func(group_free),
-		.by_print = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-		.errors = json_array(),
-	};
+	struct decoding decoding = { .builds = builds_new(), .spill = spill_new() };
 
-	if (gather(invocation, decoding.input.builds, inputs, error)) {
-		decoding.input.live = inputs->len == 1 && is_stream(inputs->pdata[0]) &&
-				      !decoding.json && !core_path;
-		for (unsigned n = 0; n < inputs->len; n++)
-			read_input(&decoding, inputs->pdata[n]);
-		g_ptr_array_sort(decoding.groups, compare_groups);
-		if (decoding.json)
-			print_json(&decoding);
-		else
-			show_groups(decoding.groups, inputs->len > 1);
-		if (core_path)
-			write_core(decoding.groups, error);
-	}
-	json_decref(decoding.errors);
-	g_hash_table_unref(decoding.by_print);
-	g_ptr_array_unref(decoding.groups);
-	builds_free(decoding.input.builds);
+	decoding.backlog = backlog_new(decoding.spill);
+	decoding.fleet = fleet_new(decoding.builds, decoding.spill, each);
+	progress_start();
+	decode(&decoding, invocation, error);
+	progress_stop();
+	fleet_free(decoding.fleet);
+	backlog_free(decoding.backlog);
+	builds_free(decoding.builds);
+	spill_close(decoding.spill, *error ? NULL : error);
 	return *error ? STATUS_ERROR : decoding.status;
 }
 
@@ -321,8 +271,14 @@ static const GOptionEntry options[] = {
 	  "An ELF file, or a folder to search by build ID", "PATH" },
 	{ "source", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &source_roots,
 	  "Where the sources are, if they have moved", "FOLDER" },
+	{ "group", 'g', 0, G_OPTION_ARG_STRING_ARRAY, &fingerprints,
+	  "Show only the group with this fingerprint, or the start of one", "FINGERPRINT" },
+	{ "traces", 0, 0, G_OPTION_ARG_NONE, &traces,
+	  "Follow the summary with a trace for each group", NULL },
 	{ "each", 0, 0, G_OPTION_ARG_NONE, &each, "Show every crash, not one for each fingerprint",
 	  NULL },
+	{ "html", 0, 0, G_OPTION_ARG_FILENAME, &html_path,
+	  "Also write the summary and the traces as one web page", "FILE" },
 	{ "core", 0, 0, G_OPTION_ARG_FILENAME, &core_path, "Also write an ELF core for GDB",
 	  "FILE" },
 	{ "as-is", 0, 0, G_OPTION_ARG_NONE, &as_is,
@@ -337,13 +293,15 @@ const struct verb decode_verb = {
 	.operands = "[CRASH...]",
 	.summary = "Turn crash records, logs and cores into functions and lines",
 	.details =
-		"A crash is a record, a dump of memory that holds one, a serial log, an ELF core,\n"
-		"or a folder of them. With none, a log is copied from standard input, and each\n"
-		"crash is decoded as it ends.\n\n"
+		"A crash is a record in binary, hex or base64, a dump of memory that holds one,\n"
+		"a serial log, an ELF core, or a folder of them. With none, a log is copied from\n"
+		"standard input, and each crash is decoded as it ends. More than a few crashes\n"
+		"are summarised, one line for each bug.\n\n"
 		"Examples:\n"
 		"  unspool decode -e firmware.elf serial.log\n"
-		"  qemu-system-x86_64 -serial stdio ... | unspool decode -e kernel.elf\n"
-		"  unspool decode -e releases/ --json uploads/\n"
+		"  picocom /dev/ttyACM0 | unspool decode -e firmware.elf\n"
+		"  unspool decode -e releases/ --html fleet.html uploads/\n"
+		"  unspool decode -e releases/ --group 3fa91c uploads/\n"
 		"  unspool decode -e firmware.elf --core crash.core record.bin\n",
 	.options = options,
 	.max_operands = G_MAXUINT,

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* A crash for programs. docs/records.md lists the members. */
+/* A crash for programs. docs/fleet.md lists the members. */
 #include "builds.h"
 #include "show.h"
+
+#define MAX_EXACT_NUMBER (UINT64_C(1) << 53) /* in a reader that has only doubles */
 
 static json_t *address_if(bool known, uint64_t address)
 {
@@ -96,6 +98,34 @@ static json_t *strings_json(GPtrArray *strings)
 	return json;
 }
 
+static void add_context(json_t *json, const struct crash_context *context)
+{
+	json_t *keys = json_object(), *regions = json_array();
+
+	for_each_in(struct crash_key, key, context->keys) {
+		g_autofree char *name = g_utf8_make_valid(key->name, -1);
+		bool is_exact = key->number <= MAX_EXACT_NUMBER;
+
+		json_object_set_new(keys, name,
+				    key->text  ? json_text(key->text)
+				    : is_exact ? json_integer((json_int_t)key->number)
+					       : json_address(key->number));
+	}
+	for_each_in(struct crash_region, region, context->regions)
+		json_array_append_new(
+			regions, json_pack("{so so so}", "name", json_text(region->name), "address",
+					   json_address(region->address), "bytes",
+					   json_take(hex_string(region->bytes, region->size))));
+	json_object_set_new(json, "version", json_text(context->version));
+	json_object_set_new(json, "device", json_text(context->device));
+	json_object_set_new(json, "uptime_ms",
+			    context->has_uptime ? json_integer((json_int_t)context->uptime)
+						: json_null());
+	json_object_set_new(json, "keys", keys);
+	json_object_set_new(json, "log", json_text(context->log ? context->log->str : NULL));
+	json_object_set_new(json, "regions", regions);
+}
+
 json_t *crash_json(const struct crash *crash, char *const *roots)
 {
 	static const char *const forms[] = {
@@ -116,6 +146,7 @@ json_t *crash_json(const struct crash *crash, char *const *roots)
 	json_object_set_new(json, "message", json_text(crash->message));
 	json_object_set_new(json, "cause", json_text(crash->cause));
 	json_object_set_new(json, "later_crashes", json_integer(crash->later_crashes));
+	add_context(json, &crash->context);
 	json_object_set_new(json, "source_line", source_json(crash, roots));
 	json_object_set_new(json, "tasks", tasks);
 	json_object_set_new(json, "modules", modules);

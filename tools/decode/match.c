@@ -49,23 +49,73 @@ static enum verdict compare_sample(const struct crash *crash, const struct crash
 	return VERDICT_UNKNOWN;
 }
 
+/* What became of one checksum, which would otherwise be held against every file for each crash. */
+struct sample_match {
+	struct build *build;
+	bool verified, has_near_miss;
+};
+
+static void try_sample(struct crash *crash, const struct crash_module *module, struct build *build,
+		       struct sample_match *match)
+{
+	bool was_open = build->image;
+	enum verdict verdict;
+
+	if (!fits(crash, build))
+		return;
+	verdict = compare_sample(crash, module, build);
+	match->has_near_miss = true;
+	if (verdict == VERDICT_SAME || (verdict == VERDICT_UNKNOWN && builds_sole(build->owner)))
+		*match = (struct sample_match){ build, verdict == VERDICT_SAME, false };
+	else if (!was_open)
+		build_close(build);
+}
+
+/* Of a few files with the same code, one with no ID is likelier to be the target's. */
+static bool is_settled(const struct sample_match *match, const struct builds *builds)
+{
+	return match->verified &&
+	       (!match->build->image->has_build_id || builds->all->len > BUILDS_KEPT_OPEN);
+}
+
+/* The files whose code ends where the module's does are tried first. */
+static struct sample_match find_sample(struct crash *crash, const struct crash_module *module,
+				       struct builds *builds)
+{
+	uint64_t start = link_address(crash, module, module->start);
+	uint64_t end = start + (module->end - module->start);
+	struct sample_match match = { 0 };
+
+	for (int ends_there = 1; ends_there >= 0; ends_there--) {
+		for (unsigned n = 0; n < builds->all->len && !is_settled(&match, builds); n++) {
+			struct build *build = builds->all->pdata[n];
+			const struct range *last = ranges_find(build->extent, end - 1);
+
+			if (build->target == crash->target &&
+			    ranges_cover(build->extent, start, end) &&
+			    (last && last->end == end) == ends_there)
+				try_sample(crash, module, build, &match);
+		}
+	}
+	return match;
+}
+
 static void match_by_sample(struct crash *crash, struct crash_module *module, struct builds *builds)
 {
-	for (unsigned n = 0; n < builds->all->len; n++) {
-		struct build *build = builds->all->pdata[n];
-		enum verdict verdict;
+	g_autofree char *checksum = hex_string(module->id, module->id_size);
+	g_autofree char *key = g_strdup_printf("%s %s %" PRIx64 " %" PRIx64, crash->target->name,
+					       checksum, link_address(crash, module, module->start),
+					       module->end - module->start);
+	struct sample_match *match = g_hash_table_lookup(builds->by_sample, key);
 
-		if (!fits(crash, build))
-			continue;
-		verdict = compare_sample(crash, module, build);
-		if (verdict == VERDICT_SAME || (verdict == VERDICT_UNKNOWN && builds_sole(builds)))
-			module->build = build;
-		module->verified |= verdict == VERDICT_SAME;
-
-		/* Of files with the same code, one with no ID is likelier to be the target's. */
-		if (verdict == VERDICT_SAME && !build->image->has_build_id)
-			break;
+	if (!match) {
+		match = g_new(struct sample_match, 1);
+		*match = find_sample(crash, module, builds);
+		g_hash_table_insert(builds->by_sample, g_steal_pointer(&key), match);
 	}
+	module->build = fits(crash, match->build) ? match->build : NULL;
+	module->verified = module->build && match->verified;
+	module->has_near_miss = match->has_near_miss;
 }
 
 static void match_module(struct crash *crash, struct crash_module *module, struct builds *builds,
@@ -86,7 +136,7 @@ static void match_module(struct crash *crash, struct crash_module *module, struc
 		crash->target = module->build->image->target;
 }
 
-static char *describe_module(const struct crash_module *module)
+char *describe_module(const struct crash_module *module)
 {
 	g_autofree char *id = hex_string(module->id, module->id_size);
 
@@ -127,14 +177,18 @@ bool crash_match(struct crash *crash, struct builds *builds, bool force, GError 
 {
 	struct crash_module *modules;
 	unsigned matched = 0;
+	bool is_declared = crash->modules->len;
 
-	if (!crash->modules->len)
+	if (!is_declared)
 		add_unknown_module(crash);
 	modules = &g_array_index(crash->modules, struct crash_module, 0);
 	for (unsigned n = 0; n < crash->modules->len; n++) {
 		match_module(crash, &modules[n], builds, false, force);
 		matched += !!modules[n].build;
 	}
+	for (unsigned n = 0; n < crash->modules->len && is_declared; n++)
+		if (matched || builds->all->len > 1)
+			matched += crash_match_by_address(crash, &modules[n], builds);
 	/* A report lists modules as its frames meet them, so there the image comes last. */
 	if (!matched) {
 		unsigned image = crash->form == FORM_REPORT ? crash->modules->len - 1 : 0;
@@ -146,6 +200,17 @@ bool crash_match(struct crash *crash, struct builds *builds, bool force, GError 
 	return true;
 }
 
+/* A report gives no module's size, but an unnamed frame shows its address within one. */
+static bool is_within(const struct crash_module *module, const struct crash_frame *frame)
+{
+	if (frame_site(frame) < module->start)
+		return false;
+	return frame_site(frame) < module->end ||
+	       (!module->build && frame->offset_kind == OFFSET_IN_MODULE &&
+		frame->pc - module->bias == frame->offset &&
+		(!frame->module || frame->module->start < module->start));
+}
+
 void crash_assign_modules(struct crash *crash)
 {
 	for_each_task(task, crash) {
@@ -154,7 +219,7 @@ void crash_assign_modules(struct crash *crash)
 
 			frame->module = NULL;
 			for_each_in(struct crash_module, module, crash->modules) {
-				if (site >= module->start && site < module->end)
+				if (is_within(module, frame))
 					frame->module = module;
 				if (module->build &&
 				    build_holds_code(module->build,
@@ -165,108 +230,4 @@ void crash_assign_modules(struct crash *crash)
 			}
 		}
 	}
-}
-
-/* A log has no checksum, but it gives most addresses twice. */
-static bool agrees_with_its_offset(const struct crash *crash, const struct crash_frame *frame)
-{
-	uint64_t address = link_address(crash, frame->module, frame->pc);
-	const struct image *image = frame->module->build->image;
-	const struct symbol *symbol = image_function(image, address - frame->offset);
-
-	if (frame->offset_kind == OFFSET_IN_MODULE)
-		return address == frame->offset;
-	return frame->offset_kind == OFFSET_NONE || !image->functions->len ||
-	       (symbol && symbol->start == address - frame->offset);
-}
-
-static bool is_believable(const struct crash *crash, const struct crash_frame *frame)
-{
-	const struct crash_module *module = frame->module;
-
-	if (!module || !module->build)
-		return true;
-	if (!agrees_with_its_offset(crash, frame))
-		return false;
-	if (module->verified || !frame->sure || frame->interrupted || frame->target_only ||
-	    !frame->number)
-		return true;
-	return machine_of(crash->target)->follows_call(crash, module, frame->pc);
-}
-
-static bool is_used(const struct crash *crash, const struct crash_module *module)
-{
-	for_each_task(task, crash)
-		for_each_in(struct crash_frame, frame, task->frames)
-			if (frame->module == module)
-				return true;
-	return false;
-}
-
-static bool remark_on_module(struct crash *crash, const struct crash_module *module, bool force,
-			     GError **error)
-{
-	g_autofree char *what = NULL;
-
-	if (module->verified)
-		return true;
-	what = describe_module(module);
-	if (!module->build) {
-		if (crash->form == FORM_REPORT || is_used(crash, module))
-			crash_remark(module->id_size ? crash->faults : crash->notes,
-				     "%s, and no ELF file matches it", what);
-		return true;
-	}
-	if (!force && !is_used(crash, module))
-		return fail(error, "no frame is in the code of %s", module->build->path);
-	crash_remark(crash->notes,
-		     "not verified: %s may be another build than the one that crashed",
-		     module->build->path);
-	return true;
-}
-
-/* A sure return address is always in some module, so that module's line has lost something. */
-static void check_load_addresses(struct crash *crash)
-{
-	for_each_in(struct crash_module, module, crash->modules)
-		if (!module->build)
-			return;
-	for_each_task(task, crash) {
-		for_each_in(struct crash_frame, frame, task->frames) {
-			if (frame->module || !frame->sure || frame->interrupted || !frame->number)
-				continue;
-			crash_remark(
-				crash->faults,
-				"frame #%u is in no module: a load address is missing or damaged",
-				frame->number);
-			return;
-		}
-	}
-}
-
-bool crash_check_frames(struct crash *crash, bool force, GError **error)
-{
-	if (crash->form == FORM_REPORT && !crash->faults->len)
-		check_load_addresses(crash);
-	for_each_task(task, crash) {
-		for_each_in(struct crash_frame, frame, task->frames) {
-			if (is_believable(crash, frame))
-				continue;
-			if (!frame->module->verified && !force)
-				return fail(error,
-					    "%s is another build: frame #%u, at %" PRIx64
-					    ", does not fit its code",
-					    frame->module->build->path, frame->number, frame->pc);
-			if (!frame->module->verified)
-				continue;
-			crash_remark(crash->faults,
-				     "frame #%u is damaged: its address and its offset disagree",
-				     frame->number);
-			frame->module = NULL;
-		}
-	}
-	for_each_in(struct crash_module, module, crash->modules)
-		if (!remark_on_module(crash, module, force, error))
-			return false;
-	return true;
 }

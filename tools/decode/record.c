@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "record.h"
 
-/* Code holds the magic number too, but each false start costs a checksum. */
-#define MAX_FALSE_STARTS 256
-
 static bool check_framing(GBytes *bytes, size_t intact, struct record_header *header,
 			  GError **error)
 {
@@ -66,6 +63,7 @@ struct crash *record_read(GBytes *bytes, size_t intact, GError **error)
 	crash->target = target;
 	crash->address_size = target->address_size;
 	crash->bytes = g_bytes_ref(bytes);
+	crash->intact = intact;
 	if (!parser_of(target)->parse(crash, record, &header, intact)) {
 		fail(error, "the record is malformed, although its checksum is right");
 		crash_free(crash);
@@ -79,49 +77,4 @@ struct crash *record_read(GBytes *bytes, size_t intact, GError **error)
 	if (!crash_task(crash, crash->tasks->len - 1)->end)
 		crash_task(crash, crash->tasks->len - 1)->end = RECORD_FULL_TEXT;
 	return crash;
-}
-
-/* Firmware that holds the magic number does not follow it with a version and an offset. */
-static bool looks_like_header(const uint8_t *at, size_t size)
-{
-	struct record_header header;
-
-	if (size < sizeof(header))
-		return false;
-	memcpy(&header, at, sizeof(header));
-	return header.version == RECORD_VERSION && header.flags <= RECORD_CUT &&
-	       header.size < RECORD_MAX_SIZE && header.body % 4 == 0;
-}
-
-bool records_scan(GBytes *dump, const struct crash_sink *sink)
-{
-	const uint32_t magic = RECORD_MAGIC;
-	size_t size;
-	const uint8_t *start = g_bytes_get_data(dump, &size), *at;
-	unsigned false_starts = 0;
-	bool found = false;
-
-	for (size_t offset = 0; offset < size && false_starts < MAX_FALSE_STARTS; offset++) {
-		g_autoptr(GError) error = NULL;
-		g_autoptr(GBytes) rest = NULL;
-		struct crash *crash;
-
-		at = memmem(start + offset, size - offset, &magic, sizeof(magic));
-		if (!at)
-			break;
-		offset = (size_t)(at - start);
-		rest = g_bytes_new_from_bytes(dump, offset, size - offset);
-		crash = record_read(rest, size - offset, &error);
-		false_starts += !crash;
-		if (crash)
-			sink->crash(sink->context, crash);
-		else if (!offset)
-			sink_problem(sink, 0, "%s", error->message);
-		else if (looks_like_header(at, size - offset))
-			sink_problem(sink, 0, "at byte %zu, %s", offset, error->message);
-		else
-			continue;
-		found = true;
-	}
-	return found;
 }

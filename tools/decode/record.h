@@ -11,7 +11,4 @@
  */
 struct crash *record_read(GBytes *bytes, size_t intact, GError **error);
 
-/* Delivers each record in a dump of memory or flash. False if there is nothing like one. */
-bool records_scan(GBytes *dump, const struct crash_sink *sink);
-
 #endif

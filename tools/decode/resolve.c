@@ -4,6 +4,8 @@
 
 #include "machine.h"
 
+#define MAX_NEIGHBOURS 8
+
 static struct crash_frame *frame_at(GArray *frames, unsigned n)
 {
 	return n < frames->len ? &g_array_index(frames, struct crash_frame, n) : NULL;
@@ -100,23 +102,70 @@ static void rewalk_all(struct crash *crash)
 			crash_remark(crash->notes, "no unwind rules: %s", why_not);
 }
 
-/* A PC that no call precedes was interrupted. */
+/* A call preserves the rest, so only a trap saves a register such as that of the first argument. */
+static bool printed_a_scratch_register(const struct crash *crash)
+{
+	const struct target *target = crash->target;
+	char name[REGISTER_NAME_SIZE];
+
+	for (unsigned column = 0; column < target->columns; column++) {
+		if (target->preserved >> column & 1 || column == target->sp_column ||
+		    column == target->pc_column || column == target->return_column ||
+		    column == target->status_column)
+			continue;
+		for_each_in(struct printed_register, reg, crash->printed_registers)
+			if (!g_ascii_strcasecmp(
+				    reg->name,
+				    target->register_name(target->dwarf_number(column), name)))
+				return true;
+	}
+	return false;
+}
+
+/* A report does not say whether a trace begins at a return address or where a trap struck. */
 static void settle_start(const struct crash *crash, struct crash_task *task)
 {
 	struct crash_frame *first = frame_at(task->frames, 0);
 
-	if (task->start_unknown && first && first->module && first->module->build)
+	if (!task->start_unknown || !first || first->interrupted)
+		return;
+	first->interrupted = !task->name && printed_a_scratch_register(crash);
+	if (!first->interrupted && first->module && first->module->build)
 		first->interrupted =
 			!machine_of(crash->target)->follows_call(crash, first->module, first->pc);
+}
+
+void crash_locate(struct crash *crash)
+{
+	for_each_task(task, crash) {
+		for_each_in(struct crash_frame, frame, task->frames) {
+			const struct crash_module *module = frame->module;
+
+			frame->place = NULL;
+			if (!module || !module->build || frame->label || !build_open(module->build))
+				continue;
+			frame->place = build_place(module->build,
+						   link_address(crash, module, frame_site(frame)));
+			if (frame->place->missing_dwo)
+				crash_remark(
+					crash->notes,
+					"%s was not found, so inlined calls are missing and a line may be theirs",
+					frame->place->missing_dwo);
+		}
+	}
 }
 
 bool crash_resolve(struct crash *crash, struct builds *builds,
 		   const struct resolve_options *options, GError **error)
 {
+	unsigned neighbours = 0;
+
 	if (crash->form != FORM_CORE && !crash_match(crash, builds, options->force, error))
 		return false;
-	if (crash->form == FORM_CORE || !options->as_is)
-		rewalk_all(crash);
+	do {
+		if (crash->form == FORM_CORE || !options->as_is)
+			rewalk_all(crash);
+	} while (neighbours++ < MAX_NEIGHBOURS && crash_add_neighbour(crash, builds));
 
 	crash_assign_modules(crash);
 	for_each_task(task, crash)
@@ -125,17 +174,7 @@ bool crash_resolve(struct crash *crash, struct builds *builds,
 		crash_assign_modules(crash);
 	if (!crash_check_frames(crash, options->force, error))
 		return false;
-
-	for_each_task(task, crash) {
-		for_each_in(struct crash_frame, frame, task->frames) {
-			const struct crash_module *module = frame->module;
-
-			if (module && module->build && !frame->label)
-				frame->place =
-					build_place(module->build,
-						    link_address(crash, module, frame_site(frame)));
-		}
-	}
-	crash_fingerprint(crash);
+	crash_locate(crash);
+	crash_fingerprint(crash, options->source ? options->source : "");
 	return true;
 }

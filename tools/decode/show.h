@@ -26,6 +26,9 @@ struct source_line frame_source_line(const struct crash_frame *frame,
 /* text.c */
 void show_crash(const struct crash *crash, char *const *roots);
 
+/* The message and the cause, or else the kind. To free. */
+char *crash_headline(const struct crash *crash);
+
 /* json.c */
 json_t *crash_json(const struct crash *crash, char *const *roots);
 

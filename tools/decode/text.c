@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "builds.h"
+#include "context.h"
 #include "show.h"
 
 #define ASIDE "        -- "
@@ -150,12 +151,61 @@ static void show_module(const struct crash *crash, const struct crash_module *mo
 	putchar('\n');
 }
 
+static void show_facts(const struct crash_context *context)
+{
+	g_autoptr(GPtrArray) facts = context_facts(context);
+
+	for (unsigned n = 0; n < facts->len; n += 2) {
+		say(STYLE_PLAIN, "  ", facts->pdata[n]);
+		say(STYLE_NAME, ": ", facts->pdata[n + 1]);
+		putchar('\n');
+	}
+}
+
+/* The bar keeps a line of the target's from passing for one of ours. */
+static void show_quoted(const char *text)
+{
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+
+	for (char **line = lines; *line; line++) {
+		say(STYLE_PLAIN, "    | ", *line);
+		putchar('\n');
+	}
+}
+
+static void show_saved(const struct crash *crash)
+{
+	g_autofree char *log = context_log(&crash->context);
+
+	for_each_in(struct crash_region, region, crash->context.regions) {
+		g_autofree char *title = region_title(crash, region), *rows = region_rows(region);
+
+		say(STYLE_PLAIN, "  ", title);
+		putchar('\n');
+		if (rows)
+			show_quoted(rows);
+	}
+	if (log) {
+		puts("  log:");
+		show_quoted(log);
+	}
+}
+
 static void show_remarks(GPtrArray *remarks, const char *label)
 {
 	for (unsigned n = 0; n < remarks->len; n++) {
 		say(STYLE_WARNING, label, remarks->pdata[n]);
 		putchar('\n');
 	}
+}
+
+char *crash_headline(const struct crash *crash)
+{
+	if (crash->message && crash->cause)
+		return g_strconcat(crash->message, ": ", crash->cause, NULL);
+	return g_strdup(crash->message ? crash->message
+			: crash->cause ? crash->cause
+				       : crash->kind);
 }
 
 void show_crash(const struct crash *crash, char *const *roots)
@@ -171,9 +221,11 @@ void show_crash(const struct crash *crash, char *const *roots)
 	if (crash->later_crashes)
 		printf("  later crashes: %u%s\n", crash->later_crashes,
 		       crash->maybe_more ? " or more" : "");
+	show_facts(&crash->context);
 
 	for_each_task(task, crash)
 		show_task(crash, task, &source);
+	show_saved(crash);
 	for_each_in(struct crash_module, module, crash->modules)
 		show_module(crash, module);
 	show_remarks(crash->notes, "  note: ");

@@ -5,6 +5,7 @@
 #include "../../core/source/packed/format.h"
 #include "../base/file.h"
 #include "../base/output.h"
+#include "../base/progress.h"
 #include "../base/verb.h"
 #include "pack.h"
 
@@ -122,7 +123,10 @@ static enum status pack(const struct invocation *invocation, const char *output,
 
 	if (!image || (flags.embed && !check_reserved(image, error)))
 		return STATUS_ERROR;
+	progress_start();
+	progress("packing", 0, 0);
 	table = pack_image(image, &options, &report, error);
+	progress_stop();
 	if (!table)
 		return STATUS_ERROR;
 	size = g_bytes_get_size(table);

@@ -3,12 +3,15 @@
  * Records exported as text. Each line is numbered and checked, so it can be picked out of whatever
  * surrounds it, and a later copy of the block can supply a line that the first one lost.
  */
-#include "log.h"
-#include "record.h"
+#include "block.h"
+
+#include "../decode/record.h"
+#include "line.h"
 
 #define FRAMING_DIGITS	(2 * LINE_FIELD_DIGITS)
 #define MAX_DIGITS	(FRAMING_DIGITS + 2 * LINE_BYTES)
-#define TELLTALE_DIGITS 24 /* so many between the marks are no accident */
+#define TELLTALE_DIGITS 24		    /* so many between the marks are no accident */
+#define TITLE_START	"crash record for " /* a logger may escape the quotes that follow */
 #define MAX_WRAPS	8
 
 struct chunk {
@@ -22,7 +25,7 @@ struct block_reader {
 
 	/* The block being gathered. */
 	GArray *chunks; /* by number; those not yet seen have no size */
-	unsigned seen;
+	unsigned seen, next_number;
 	size_t size;	       /* of the record, from its first line */
 	unsigned line;	       /* where it began, or 0 if there is none */
 	unsigned damaged_line; /* the first that failed its check */
@@ -140,7 +143,7 @@ static void close_block(struct block_reader *reader)
 	deliver(reader);
 	reader->delivered = reader->chunks;
 	reader->chunks = g_array_set_size(spare, 0);
-	reader->line = reader->damaged_line = reader->seen = 0;
+	reader->line = reader->damaged_line = reader->seen = reader->next_number = 0;
 	reader->size = 0;
 }
 
@@ -184,6 +187,7 @@ static void add_chunk(struct block_reader *reader, const struct chunk *chunk, un
 	slot = chunk_at(reader->chunks, chunk->number);
 	reader->seen += !slot->size;
 	*slot = *chunk;
+	reader->next_number = chunk->number + 1;
 	if (!chunk->number)
 		reader->size = record_size(chunk);
 	if (reader->size && reader->seen >= lines_wanted(reader))
@@ -266,18 +270,33 @@ static bool read_marked(struct block_reader *reader, const char *text, unsigned 
 		g_string_truncate(reader->middle, 0);
 		reader->wraps = 1;
 		reader->head_line = line;
-	} else if (digits->len >= TELLTALE_DIGITS && others < digits->len / 8 &&
-		   (reader->line || text[size] == LINE_END)) {
+		return digits->len >= LINE_FIELD_DIGITS;
+	}
+	if (digits->len >= TELLTALE_DIGITS && others < digits->len / 8 &&
+	    (reader->line || text[size] == LINE_END)) {
 		note_damage(reader, line);
+		return true;
 	}
 	return false;
 }
 
+const char *block_find_title(const char *text)
+{
+	const char *start = find_caseless(text, TITLE_START);
+
+	return start && find_caseless(start, "unspool decode") ? start : NULL;
+}
+
+bool block_reader_rest(struct block_reader *reader, const char *text)
+{
+	return reader->wraps && continue_wrapped(reader, text);
+}
+
 bool block_reader_line(struct block_reader *reader, const char *text, unsigned line)
 {
-	bool known = reader->wraps && continue_wrapped(reader, text);
+	bool known = false;
 
-	if (strcasestr(text, LINE_TITLE)) {
+	if (block_find_title(text)) {
 		if (!reader->size && (reader->seen || reader->damaged_line))
 			close_block(reader);
 		if (!reader->line)
@@ -287,6 +306,21 @@ bool block_reader_line(struct block_reader *reader, const char *text, unsigned l
 	while ((text = strchr(text, LINE_START)))
 		known |= read_marked(reader, ++text, line);
 	return known;
+}
+
+bool block_reader_expects(const struct block_reader *reader, unsigned number)
+{
+	return reader->line && number == reader->next_number;
+}
+
+bool block_reader_is_idle(const struct block_reader *reader)
+{
+	return !reader->line && !reader->wraps;
+}
+
+bool block_reader_has_only_title(const struct block_reader *reader)
+{
+	return !reader->seen && !reader->damaged_line;
 }
 
 void block_reader_flush(struct block_reader *reader)
