@@ -153,6 +153,14 @@ TEST(message_that_looks_like_a_report_is_only_a_message)
 	}
 }
 
+TEST(report_of_one_device_is_no_copy_of_the_record_of_another)
+{
+	command_output(
+		"cd " SCRATCH
+		" && { sed 's/^/hall: /' store.report; sed 's/^/attic: /' store.block; } >both");
+	assert_string_equal(query(FIRST SCRATCH "both", ".crashes[].count"), "2");
+}
+
 TEST(crash_loop_counts_each_crash_once)
 {
 	command_output("cd " SCRATCH " && cat store.report store.report store.log >loop");

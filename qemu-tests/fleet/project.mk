@@ -33,8 +33,15 @@ endef
 
 $(eval $(call fleet,fleet,gcc-O2 gcc-O2 gcc-O2))
 $(eval $(call fleet,fleet-rebuilt,gcc-O2 clang-Os gcc-Os))
-QEMU_TESTS += test-fleet
-LONG_TESTS += test-fleet-rebuilt
+
+.PHONY: test-fleet-page test-fleet-gdb
+test-fleet-page: build/tests/fleet/uploads $(TOOL)
+	$(Q)qemu-tests/fleet/browse $(TOOL) $(<D)
+test-fleet-gdb: build/mps2-an386/gcc-O2-packed/fleet-2.0.elf $(TOOL)
+	$(Q)qemu-tests/fleet/fetch $(TOOL) $< $(mps2-an386.qemu)
+
+QEMU_TESTS += test-fleet test-fleet-gdb
+LONG_TESTS += test-fleet-rebuilt test-fleet-page
 
 $(eval $(call tidy,qemu-fleet,$(wildcard qemu-tests/fleet/*.c), \
 	$(wordlist 2,99,$(pc.clang)) $(filter-out -W%,$(call qemu_cflags,pc,clang-O2))))

@@ -119,7 +119,8 @@ struct crash {
 	enum crash_form form;
 	const struct target *target; /* NULL for a report, until its ELF file is found */
 	unsigned address_size;
-	unsigned line; /* in its log, or 0 */
+	unsigned line;	    /* in its log, or 0 */
+	const char *sender; /* what that log adds to each of its lines, or NULL */
 
 	const char *kind, *message, *cause;
 	int cpu; /* or -1 */

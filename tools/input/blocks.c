@@ -11,7 +11,7 @@
 
 struct open_block {
 	struct block_reader *reader;
-	struct envelope envelope;
+	struct channel channel;
 	unsigned last_line;
 };
 
@@ -36,7 +36,7 @@ static void close_block(struct blocks *blocks, unsigned index, bool is_binary)
 	if (!is_binary || !block_reader_has_only_title(block->reader))
 		block_reader_flush(block->reader);
 	block_reader_free(block->reader);
-	envelope_clear(&block->envelope);
+	channel_clear(&block->channel);
 	g_free(block);
 }
 
@@ -46,7 +46,8 @@ static struct open_block *open_block(struct blocks *blocks)
 
 	if (blocks->open->len == MAX_OPEN)
 		close_block(blocks, 0, false);
-	block->reader = block_reader_new(blocks->sink);
+	channel_open(&block->channel, blocks->sink);
+	block->reader = block_reader_new(&block->channel.sink);
 	g_ptr_array_add(blocks->open, block);
 	return block;
 }
@@ -95,7 +96,7 @@ static struct open_block *choose(struct blocks *blocks, const struct envelope *e
 
 	for (unsigned n = 0; n < blocks->open->len; n++) {
 		struct open_block *block = blocks->open->pdata[n];
-		struct affinity affinity = { envelope_distance(&block->envelope, envelope),
+		struct affinity affinity = { envelope_distance(&block->channel.envelope, envelope),
 					     block_reader_expects(block->reader, number),
 					     block->last_line };
 		bool is_beginning = !number || number == TITLE_NUMBER;
@@ -129,7 +130,7 @@ bool blocks_line(struct blocks *blocks, const char *text, unsigned line)
 		return is_known;
 	block = choose(blocks, &envelope, number);
 	if (block_reader_line(block->reader, text, line)) {
-		envelope_update(&block->envelope, &envelope);
+		channel_update(&block->channel, &envelope);
 		block->last_line = line;
 		is_known = true;
 	}

@@ -70,6 +70,9 @@ static bool is_same_crash(const struct held *report, const struct held *later)
 	unsigned compared = MIN(report->pc_count, later->pc_count);
 	uint64_t value;
 
+	if (report->crash->sender && later->crash->sender &&
+	    !g_str_equal(report->crash->sender, later->crash->sender))
+		return false;
 	if (memcmp(report->pcs, later->pcs, compared * sizeof(*report->pcs)) != 0)
 		return false;
 	for_each_in(struct printed_register, reg, report->crash->printed_registers) {

@@ -45,7 +45,8 @@ struct envelope envelope_of(const char *line, size_t start, size_t end, bool exa
 {
 	char **after = words_of(line + end, strlen(line + end));
 
-	return (struct envelope){ words_of(line, start), after, exact, exact ? g_strv_length(after) : 0 };
+	return (struct envelope){ words_of(line, start), after, exact,
+				  exact ? g_strv_length(after) : 0 };
 }
 
 void envelope_clear(struct envelope *envelope)
@@ -53,21 +54,6 @@ void envelope_clear(struct envelope *envelope)
 	g_strfreev(envelope->before);
 	g_strfreev(envelope->after);
 	*envelope = (struct envelope){ 0 };
-}
-
-void envelope_update(struct envelope *envelope, struct envelope *newer)
-{
-	struct envelope older = *envelope;
-
-	*envelope = *newer;
-	*newer = (struct envelope){ 0 };
-	if (older.after_is_exact && !envelope->after_is_exact) {
-		g_strfreev(envelope->after);
-		envelope->after = g_steal_pointer(&older.after);
-		envelope->after_is_exact = true;
-envelope->suffix_words = older.suffix_words;
-	}
-	envelope_clear(&older);
 }
 
 static unsigned count_words(char **words)
@@ -102,6 +88,62 @@ unsigned envelope_distance(const struct envelope *a, const struct envelope *b)
 	unsigned after = MAX(a->suffix_words, b->suffix_words);
 
 	return distance(a->before, b->before, before) + distance(a->after, b->after, after);
+}
+
+static void add_shared(GString *sender, char **words, char **others)
+{
+	for (; words && others && *words; words++)
+		if (!is_number(*words) && g_strv_contains((const char **)others, *words))
+			g_string_append_printf(sender, "%s ", *words);
+}
+
+void channel_update(struct channel *channel, struct envelope *newer)
+{
+	struct envelope older = channel->envelope;
+	GString *sender;
+
+	if (older.after_is_exact && newer->after_is_exact) {
+		sender = g_string_new(NULL);
+		add_shared(sender, older.before, newer->before);
+		add_shared(sender, older.after, newer->after);
+		g_free(channel->sender);
+		channel->sender = g_string_free(sender, !sender->len);
+	} else if (older.after_is_exact) {
+		g_strfreev(newer->after);
+		newer->after = g_steal_pointer(&older.after);
+		newer->after_is_exact = true;
+		newer->suffix_words = older.suffix_words;
+	}
+	channel->envelope = *newer;
+	*newer = (struct envelope){ 0 };
+	envelope_clear(&older);
+}
+
+static void pass_crash(void *context, struct crash *crash)
+{
+	const struct channel *channel = context;
+
+	crash->sender = crash_string(crash, channel->sender);
+	channel->outer->crash(channel->outer->context, crash);
+}
+
+static void pass_problem(void *context, unsigned line, const char *message)
+{
+	const struct channel *channel = context;
+
+	channel->outer->problem(channel->outer->context, line, message);
+}
+
+void channel_open(struct channel *channel, const struct crash_sink *outer)
+{
+	*channel = (struct channel){ .sink = { pass_crash, pass_problem, NULL, channel },
+				     .outer = outer };
+}
+
+void channel_clear(struct channel *channel)
+{
+	envelope_clear(&channel->envelope);
+	g_free(channel->sender);
 }
 
 bool affinity_is_better(const struct affinity *a, const struct affinity *b)

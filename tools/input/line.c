@@ -87,11 +87,23 @@ void line_clear(struct line *line)
 	g_clear_pointer(&line->match, g_match_info_unref);
 }
 
+/* A terminal may have wrapped the line in the middle of the next register. */
+static bool is_part_of_register(const char *rest)
+{
+	if (!g_str_has_prefix(rest, "  "))
+		return false;
+	rest += strspn(rest, " ");
+	rest += strspn(rest, G_CSET_a_2_z G_CSET_DIGITS);
+	return !rest[strspn(rest, " 0123456789abcdef")];
+}
+
 bool line_ends_exactly(const struct line *line)
 {
 	if (line->kind == LINE_TRACE_END)
 		return !group_size(line, 2); /* advice may follow an address */
-	return line->kind == LINE_REGISTERS || line->kind == LINE_MODULE;
+	if (line->kind == LINE_REGISTERS)
+		return !is_part_of_register(line->text + line->end);
+	return line->kind == LINE_MODULE;
 }
 
 size_t group_start(const struct line *line, int group)

@@ -22,7 +22,7 @@ struct candidate {
 
 struct open_report {
 	struct report_reader *reader;
-	struct envelope envelope;
+	struct channel channel;
 	unsigned first_line, last_line;
 
 	/* Until a second line comes. */
@@ -82,7 +82,7 @@ static void close_report(struct reports *reports, unsigned index)
 		reports->lone_panic_line = report->first_line;
 	drop_candidates(report);
 	report_reader_close(report->reader);
-	envelope_clear(&report->envelope);
+	channel_clear(&report->channel);
 	g_free(report);
 }
 
@@ -92,7 +92,8 @@ static struct open_report *open_report(struct reports *reports, unsigned line)
 
 	if (reports->open->len == MAX_OPEN)
 		close_report(reports, 0);
-	report->reader = report_reader_new(reports->sink);
+	channel_open(&report->channel, reports->sink);
+	report->reader = report_reader_new(&report->channel.sink);
 	report->first_line = report->last_line = line;
 	g_ptr_array_add(reports->open, report);
 	return report;
@@ -111,8 +112,8 @@ static struct envelope envelope_among(const struct reports *reports, const struc
 	for (unsigned n = 0; n < reports->open->len && !envelope.after_is_exact; n++) {
 		const struct open_report *report = reports->open->pdata[n];
 
-		if (report->envelope.after_is_exact)
-			envelope.suffix_words = report->envelope.suffix_words;
+		if (report->channel.envelope.after_is_exact)
+			envelope.suffix_words = report->channel.envelope.suffix_words;
 	}
 	return envelope;
 }
@@ -138,7 +139,7 @@ static unsigned distance_to(struct open_report *report, const struct envelope *e
 	unsigned distance = 0;
 
 	if (!nearest_candidate(report, envelope, &distance))
-		distance = envelope_distance(&report->envelope, envelope);
+		distance = envelope_distance(&report->channel.envelope, envelope);
 	return distance;
 }
 
@@ -170,7 +171,8 @@ static struct choice choose(struct reports *reports, const struct line *line,
 					     .last_line = report->last_line };
 		bool is_tie;
 
-		if (report->candidate_count && !affinity.expectation)
+		if ((report->candidate_count || line->kind == LINE_REGISTERS) &&
+		    !affinity.expectation)
 			continue;
 		affinity.distance = distance_to(report, envelope);
 		if (!affinity.expectation && affinity.distance >= OTHER_WORD)
@@ -191,7 +193,7 @@ static void close_earlier(struct reports *reports, struct open_report *report)
 	for (unsigned n = 0; reports->open->pdata[n] != report;) {
 		struct open_report *earlier = reports->open->pdata[n];
 
-		if (distance_to(earlier, &report->envelope)) {
+		if (distance_to(earlier, &report->channel.envelope)) {
 			n++;
 			continue;
 		}
@@ -211,7 +213,7 @@ static bool give_line(struct reports *reports, struct open_report *report, const
 	if (title) {
 		report_reader_heading(report->reader, &title->heading);
 		drop_candidates(report);
-		envelope_update(&report->envelope, envelope);
+		channel_update(&report->channel, envelope);
 		close_earlier(reports, report);
 	}
 	if (line->kind == LINE_HEADING) {
@@ -221,7 +223,7 @@ static bool give_line(struct reports *reports, struct open_report *report, const
 		return false;
 	}
 	if (!title)
-		envelope_update(&report->envelope, envelope);
+		channel_update(&report->channel, envelope);
 	report->last_line = line->number;
 	return true;
 }
@@ -238,7 +240,7 @@ static bool is_ambiguous(const struct choice *choice, const struct line *line)
 static bool route(struct reports *reports, const struct line *line, bool needs_envelope)
 {
 	struct envelope envelope = envelope_among(reports, line);
-struct choice choice = choose(reports, line, &envelope);
+	struct choice choice = choose(reports, line, &envelope);
 	bool may_begin =
 		line->kind == LINE_FRAME || line->kind == LINE_HEADING || line->kind == LINE_MARKUP;
 	bool is_taken = false;
