@@ -8,8 +8,8 @@ static const char *skip_sequence(const char *at)
 {
 	if (*++at != '[')
 		return at;
-	while (*++at >= '0' && *at <= '?')
-		;
+	for (at++; *at >= '0' && *at <= '?';)
+at++;
 	return at + g_ascii_isalpha(*at);
 }
 

@@ -65,8 +65,8 @@ static bool transfer(struct spill *spill, uint64_t offset, void *bytes, size_t s
 		memcpy(is_write ? place : bytes, is_write ? bytes : place, size);
 		return true;
 	}
-	if (spill->error)
-		return false;
+	if (spill->fd < 0 || spill->error)
+return false;
 	errno = ENOSPC; /* a short write sets none */
 	if (lseek(spill->fd, (off_t)(offset - spill->memory->len), SEEK_SET) >= 0 &&
 	    (is_write ? write(spill->fd, bytes, size) : read(spill->fd, bytes, size)) ==
@@ -105,7 +105,7 @@ void spill_append_text(struct spill *spill, struct spill_list *list, const char 
 void *spill_take(struct spill *spill, struct spill_list *list, size_t *size)
 {
 	g_autofree void *bytes = NULL;
-	struct header header;
+	struct header header = { 0 };
 
 	if (!list->first || !transfer(spill, list->first, &header, sizeof(header), false))
 		return NULL;
