@@ -9,7 +9,7 @@ static const char *skip_sequence(const char *at)
 	if (*++at != '[')
 		return at;
 	for (at++; *at >= '0' && *at <= '?';)
-at++;
+		at++;
 	return at + g_ascii_isalpha(*at);
 }
 

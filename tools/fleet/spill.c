@@ -66,7 +66,7 @@ static bool transfer(struct spill *spill, uint64_t offset, void *bytes, size_t s
 		return true;
 	}
 	if (spill->fd < 0 || spill->error)
-return false;
+		return false;
 	errno = ENOSPC; /* a short write sets none */
 	if (lseek(spill->fd, (off_t)(offset - spill->memory->len), SEEK_SET) >= 0 &&
 	    (is_write ? write(spill->fd, bytes, size) : read(spill->fd, bytes, size)) ==

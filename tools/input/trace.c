@@ -205,7 +205,8 @@ bool trace_rest(struct trace_reader *reader, const char *text)
 		begin_module(reader, text);
 		return true;
 	}
-	if (!first || !reader->crash || strlen(first) > MAX_WRAPPED_BYTES || strlen(text) > MAX_WRAPPED_BYTES)
+	if (!first || !reader->crash || strlen(first) > MAX_WRAPPED_BYTES ||
+	    strlen(text) > MAX_WRAPPED_BYTES)
 		return false;
 	/* The rest has a prefix too. Where that ends is found by trying each place. */
 	for (; text[strspn(text, " ")]; text++) {
