@@ -4,6 +4,10 @@
 
 #include "call.c"
 #include "decode.c"
+#include "host-paging.c"
+
+#define NT_ARM_PAC_MASK 0x406
+#define HWCAP_PACA	(1U << 30)
 
 static const struct isa isa = {
 	.decode = arch_decode, .registers = 32, .temporaries = 0x3fe00, /* x9-x17 */
@@ -23,7 +27,6 @@ static const uint16_t core_registers[] = { EIGHT_FROM(0),  EIGHT_FROM(8),  EIGHT
 					   EIGHT_FROM(24), UNSPOOL_REG_PC, UNSPOOL_REG_STATUS };
 
 const struct host TARGET_SYMBOL(host) = {
-	.emulator = "qemu-system-aarch64",
 	.isa = &isa,
 	.code_alignment = 4,
 	.mapping_symbols = true,
@@ -32,4 +35,7 @@ const struct host TARGET_SYMBOL(host) = {
 	.saves_from_base = true,
 	.cfa_name = cfa_name,
 	CORE_REGISTERS(core_registers, 34),
+	.mask_note = NT_ARM_PAC_MASK,
+	.mask_hwcap = HWCAP_PACA,
+	.follow_tables = follow_tables,
 };

@@ -45,7 +45,6 @@ static const char gdb_description[] =
 
 const struct host TARGET_SYMBOL(host) = {
 	.other_processor = other_processor,
-	.emulator = "qemu-system-arm",
 	.isa = &isa,
 	.code_alignment = 2,
 	.mode_bits = 1,

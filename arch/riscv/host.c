@@ -5,6 +5,7 @@
 #include "call.c"
 #include "decode-compressed.c"
 #include "decode.c"
+#include "host-paging.c"
 
 #define RISCV_ISA(which)                                   \
 	[which] = { .decode = arch_decode,                 \
@@ -36,11 +37,11 @@ static const uint16_t core_registers[] = {
 };
 
 const struct host TARGET_SYMBOL(host) = {
-	.emulator = "qemu-system-" UNSPOOL_ARCH_NAME,
 	.choose_isa = choose_isa,
 	.code_alignment = 2,
 	.mapping_symbols = true,
 	.is_call = ends_in_call,
 	.patch_sites = { LAST_BYTES(4, 0x00000013), LAST_BYTES(2, 0x0001) },
 	CORE_REGISTERS(core_registers, 32),
+	.follow_tables = follow_tables,
 };

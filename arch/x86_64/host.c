@@ -4,6 +4,7 @@
 
 #include "../x86/call.c"
 #include "../x86/decode-zydis.c"
+#include "host-paging.c"
 
 static const struct isa isa = {
 	.decode = decode_with_zydis,
@@ -21,11 +22,12 @@ static const uint16_t core_registers[] = { 15, 14, 13, 12, 6, 3,	   11, 10, 9,		
 					   0,  2,  1,  4,  5, NOT_TRACKED, 16, 51, NOT_TRACKED, 7 };
 
 const struct host TARGET_SYMBOL(host) = {
-	.emulator = "qemu-system-x86_64",
 	.isa = &isa,
 	.code_alignment = 1,
 	.is_call = ends_in_call,
 	/* Five short NOPs, or a long one with any displacement. */
 	.patch_sites = { LAST_BYTES(5, 0x9090909090), { 0x00ffffffff000000, 0x0000441f0f000000 } },
 	CORE_REGISTERS(core_registers, 27),
+	.follow_tables = follow_tables,
+	.noted_tables = noted_tables,
 };

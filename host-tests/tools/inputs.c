@@ -105,6 +105,12 @@ TEST(a_build_id_that_is_too_long_is_refused)
 	}
 }
 
+TEST(an_entry_point_outside_the_code_does_no_harm)
+{
+	link_kernel(OUT "far-entry", "-Wl,-e,0x10");
+	command_output(TOOL " pack " OUT "far-entry -o " OUTPUT ".table");
+}
+
 TEST(a_stripped_image_packs_with_no_names)
 {
 	command_output("strip " KERNEL " -o " OUT "stripped");

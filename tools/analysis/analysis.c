@@ -61,8 +61,12 @@ static GArray *gather_claims(const struct program *program)
 	for (unsigned i = 0; i < program->in_order->len; i++) {
 		const struct function *function = program->in_order->pdata[i];
 
-		if (function->claims && function->proof != PROOF_NONE)
-			g_array_append_vals(claims, function->claims->data, function->claims->len);
+		if (!function->claims || function->proof == PROOF_NONE)
+			continue;
+		/* A jump may lead out of the image, as when a kernel moves to a high address. */
+		for_each_in(struct claim, claim, function->claims)
+			if (ranges_find(program->image->code, claim->start))
+				g_array_append_vals(claims, claim, 1);
 	}
 	ranges_sort(claims);
 	return claims;

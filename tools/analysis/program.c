@@ -84,7 +84,8 @@ static void find_functions(struct program *program)
 		if (symbol->sized && symbol->end > symbol->start)
 			add_extent(program->extents, symbol->start, symbol->end);
 	}
-	program_add(program, program->image->entry);
+	if (ranges_find(program->image->code, program->image->entry))
+		program_add(program, program->image->entry);
 	merge_extents(program->extents);
 }
 

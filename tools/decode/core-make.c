@@ -6,8 +6,16 @@
 #include "prstatus.h"
 
 #define NT_GDB_TDESC  0xff000000U
+#define NT_AUXV	      6
+#define AT_HWCAP      16
 #define LINUX_SIGABRT 6
 #define GDB_LINE_SIZE 64
+
+/* The most segments that a header can count, less the one for notes. */
+#define MAX_SEGMENTS (PN_XNUM - 2)
+
+/* All the segments of unsaved variables share one block of the file. */
+#define UNSAVED_BLOCK_SIZE 0x10000
 
 static void put(GByteArray *to, uint64_t value, unsigned size)
 {
@@ -29,6 +37,15 @@ static void put_note(GByteArray *notes, const char *name, uint32_t type, const v
 	put(notes, type, 4);
 	put_padded(notes, name, strlen(name) + 1);
 	put_padded(notes, body, size);
+}
+
+/* GDB strips return addresses only if each thread has the masks, for data and for code. */
+static void put_signature_mask(GByteArray *notes, const struct crash *crash)
+{
+	uint64_t mask = GUINT64_TO_LE(crash_signature_mask(crash));
+	const uint64_t masks[] = { mask, mask };
+
+	put_note(notes, "LINUX", crash->target->host->mask_note, masks, sizeof(masks));
 }
 
 static void put_thread(GByteArray *notes, const struct crash *crash, const struct crash_task *task,
@@ -56,6 +73,8 @@ static void put_thread(GByteArray *notes, const struct crash *crash, const struc
 		       crash->address_size);
 	}
 	put_note(notes, "CORE", NT_PRSTATUS, status, layout.size);
+	if (host->mask_note)
+		put_signature_mask(notes, crash);
 }
 
 /* A core has no place for a second SP, and not every entry stub has CFI. */
@@ -72,7 +91,9 @@ static void put_interrupted_thread(GByteArray *notes, const struct crash *crash,
 
 static GByteArray *make_notes(const struct crash *crash)
 {
-	const char *description = crash->target->host->gdb_description;
+	const struct host *host = crash->target->host;
+	const char *description = host->gdb_description;
+	const uint64_t auxv[] = { GUINT64_TO_LE(AT_HWCAP), GUINT64_TO_LE(host->mask_hwcap), 0, 0 };
 	GByteArray *notes = g_byte_array_new();
 	uint32_t id = 0;
 
@@ -80,6 +101,8 @@ static GByteArray *make_notes(const struct crash *crash)
 		if (task->registers->len)
 			put_thread(notes, crash, task, ++id);
 	put_interrupted_thread(notes, crash, id + 1);
+	if (host->mask_hwcap)
+		put_note(notes, "CORE", NT_AUXV, auxv, sizeof(auxv));
 	if (description)
 		put_note(notes, "GDB", NT_GDB_TDESC, description, strlen(description) + 1);
 	return notes;
@@ -125,30 +148,96 @@ static uint64_t put_header(GByteArray *file, const struct crash *crash, unsigned
 	return size + segments * entry_size;
 }
 
-GBytes *core_make(const struct crash *crash)
-{
-	g_autoptr(GByteArray) contents = NULL;
-	GByteArray *file;
-	uint64_t offset, covered = 0;
+/* A segment, and where its bytes are among the contents. */
+struct segment {
+	uint64_t start, end, offset;
+};
 
-	if (crash->form != FORM_RECORD || !crash->memory->len ||
-	    crash->memory->len >= PN_XNUM - 1 || !crash_task(crash, 0)->registers->len)
-		return NULL;
-	contents = make_notes(crash);
-	file = g_byte_array_new();
-	offset = put_header(file, crash, crash->memory->len + 1);
-	put_segment(file, crash->address_size, PT_NOTE, offset, 0, contents->len);
+static void put_unsaved(GByteArray *contents, uint64_t size)
+{
+	while (size--)
+		put(contents, CORE_UNSAVED_BYTE, 1);
+}
+
+static void add_saved(const struct crash *crash, GArray *segments, GByteArray *contents)
+{
+	uint64_t covered = 0;
+
 	for_each_in(struct crash_memory, piece, crash->memory) {
-		/* GDB reads stacks in whole lines, from .bss if a line begins outside the core. */
+		/* GDB reads stacks in whole lines, and fails if a line begins outside the core. */
 		uint64_t start = MAX(piece->start & ~(uint64_t)(GDB_LINE_SIZE - 1), covered);
 
-		put_segment(file, crash->address_size, PT_LOAD, offset + contents->len, start,
-			    piece->end - start);
-		for (; start < piece->start; start++)
-			put(contents, 0, 1);
-		g_byte_array_append(contents, piece->bytes, (unsigned)(piece->end - start));
+		g_array_append_vals(segments, &(struct segment){ start, piece->end, contents->len },
+				    1);
+		put_unsaved(contents, piece->start - start);
+		g_byte_array_append(contents, piece->bytes, (unsigned)(piece->end - piece->start));
 		covered = piece->end;
 	}
+}
+
+static void add_gaps(GArray *gaps, GArray *saved, struct range range, uint64_t offset)
+{
+	while (range.start < range.end && gaps->len + saved->len < MAX_SEGMENTS) {
+		unsigned n = ranges_after(saved, range.start);
+		const struct segment *next =
+			n < saved->len ? &g_array_index(saved, struct segment, n) : NULL;
+		uint64_t end = range.start + MIN(range.end - range.start, UNSAVED_BLOCK_SIZE);
+
+		if (next && next->start <= range.start) {
+			range.start = next->end;
+			continue;
+		}
+		end = next ? MIN(end, next->start) : end;
+		g_array_append_vals(gaps, &(struct segment){ range.start, end, offset }, 1);
+		range.start = end;
+	}
+}
+
+/* GDB reads from the ELF file what a core lacks, and that has each variable's first value. */
+static void add_unsaved(const struct crash *crash, GArray *segments, GByteArray *contents)
+{
+	g_autoptr(GArray) gaps = array_of(struct segment);
+	uint64_t largest = 0;
+
+	for_each_in(struct crash_module, module, crash->modules) {
+		if (!module->build)
+			continue;
+		for_each_in(struct image_section, section, module->build->image->sections)
+			if (section->writable && !section->code &&
+			    !g_str_equal(section->name, ".dynamic"))
+				add_gaps(gaps, segments,
+					 (struct range){ section->start + module->bias,
+							 section->end + module->bias },
+					 contents->len);
+	}
+	for_each_in(struct segment, gap, gaps)
+		largest = MAX(largest, gap->end - gap->start);
+	put_unsaved(contents, largest);
+	g_array_append_vals(segments, gaps->data, gaps->len);
+	ranges_sort(segments);
+}
+
+GBytes *core_make(const struct crash *crash)
+{
+	g_autoptr(GArray) segments = array_of(struct segment);
+	g_autoptr(GByteArray) contents = NULL;
+	GByteArray *file;
+	uint64_t offset, notes_size;
+
+	if (crash->form != FORM_RECORD || !crash->memory->len ||
+	    crash->memory->len > MAX_SEGMENTS || !crash_task(crash, 0)->registers->len)
+		return NULL;
+	contents = make_notes(crash);
+	notes_size = contents->len;
+	add_saved(crash, segments, contents);
+	add_unsaved(crash, segments, contents);
+
+	file = g_byte_array_new();
+	offset = put_header(file, crash, segments->len + 1);
+	put_segment(file, crash->address_size, PT_NOTE, offset, 0, notes_size);
+	for_each_in(struct segment, segment, segments)
+		put_segment(file, crash->address_size, PT_LOAD, offset + segment->offset,
+			    segment->start, segment->end - segment->start);
 	g_byte_array_append(file, contents->data, contents->len);
 	return g_byte_array_free_to_bytes(file);
 }

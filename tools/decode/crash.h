@@ -8,6 +8,7 @@
 #define TOOLS_DECODE_CRASH_H
 
 #include "../image/image.h"
+#include "../target/paging.h"
 
 #define FINGERPRINT_DIGITS 16
 
@@ -67,6 +68,10 @@ struct crash_task {
 	GArray *registers; /* struct crash_register */
 	bool interrupted, unsure;
 	bool start_unknown; /* a log does not say whether the first PC is a return address */
+
+	/* In a dump of physical memory: its page tables, or else what to add to a high address. */
+	struct page_tables tables;
+	uint64_t shift;
 
 	GArray *frames;	 /* struct crash_frame */
 	const char *end; /* why there are no more; NULL if the input stops short of that */

@@ -2,7 +2,7 @@
 /* The target's own walk, run on the host. */
 #include TARGET_CORE
 
-#include "builds.h"
+#include "core.h"
 #include "machine-take.h"
 #include "machine.h"
 
@@ -11,6 +11,7 @@
 struct scene {
 	const struct crash *crash;
 	const struct crash_module *only; /* read nothing but this module's file */
+	const struct crash_task *task;	 /* or else, the one that is walked */
 	struct unspool_space space;
 };
 
@@ -22,7 +23,7 @@ static bool scene_read(void *context, unspool_addr address, void *to, size_t siz
 	if (scene->only)
 		return build_read(scene->only->build, link_address(crash, scene->only, address), to,
 				  size);
-	if (crash_read(crash, address, to, size))
+	if (task_read(crash, scene->task, address, to, size))
 		return true;
 	for_each_in(struct crash_module, module, crash->modules)
 		if (module->build &&
@@ -43,7 +44,6 @@ static void scene_open(struct scene *scene, const struct crash *crash,
 		.readable_count = 1,
 		.context = scene,
 		.read = scene_read,
-		.signature_mask = (unspool_addr)crash->signature_mask,
 		.user_mode = crash->user_mode,
 	};
 }
@@ -92,7 +92,7 @@ static void follow(struct folded_walk *walk, struct crash_task *task)
 		frame->has_sp = unspool_reg(cursor, UNSPOOL_REG_SP, &sp) == UNSPOOL_REG_KNOWN;
 		if (!walk->crossed)
 			frame->stack = NULL;
-		else if (frame->interrupted)
+		if (frame->interrupted && frame->number)
 			take_registers(task, cursor);
 	}
 	end = unspool_why(cursor);
@@ -115,6 +115,8 @@ static void machine_walk(const struct crash *crash, const struct crash_task *fro
 	struct unspool_space *space = &scene.space;
 
 	scene_open(&scene, crash, NULL);
+	scene.task = from;
+	space->signature_mask = (unspool_addr)crash_signature_mask(crash);
 	space->modules = modules;
 	space->stacks = stacks;
 	space->entries = entries;

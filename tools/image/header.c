@@ -42,6 +42,23 @@ static bool check_kind(struct image *image, GError **error)
 	return true;
 }
 
+/* A kernel that starts with paging off may give its entry point as a physical address. */
+static uint64_t virtual_entry(const struct elf_file *elf)
+{
+	uint64_t entry = elf->entry;
+	struct elf_segment segment;
+
+	for (size_t n = 0; elf_segment(elf, n, &segment); n++) {
+		if (segment.type != PT_LOAD || !(segment.flags & PF_X))
+			continue;
+		if (elf->entry - segment.address < segment.memory_size)
+			return elf->entry;
+		if (elf->entry - segment.physical < segment.file_size)
+			entry = segment.address + (elf->entry - segment.physical);
+	}
+	return entry;
+}
+
 bool image_check_header(struct image *image, GError **error)
 {
 	const struct elf_file *elf = image->elf;
@@ -54,7 +71,7 @@ bool image_check_header(struct image *image, GError **error)
 	if (!elf_section(elf, 1, &first))
 		return fail(error, "its section headers were removed; use the linker's output");
 
-	image->entry = without_thumb_bit(image, elf->entry);
+	image->entry = without_thumb_bit(image, virtual_entry(elf));
 	image->relocatable = elf->type == ET_DYN;
 	return true;
 }

@@ -36,7 +36,7 @@ struct symbol {
 struct image {
 	char *path;
 	const struct target *target;
-	uint64_t entry;	  /* with no Thumb bit */
+	uint64_t entry;	  /* virtual, with no Thumb bit; it may lie outside the code */
 	bool relocatable; /* ET_DYN */
 
 	/* The build ID or else a digest of all that is loaded, as a packed table carries it. */

@@ -7,6 +7,7 @@
 #define TOOLS_TARGET_HOST_H
 
 #include "../image/elf.h"
+#include "paging.h"
 #include "target.h"
 
 #define NOT_TRACKED 0xffff
@@ -19,7 +20,6 @@ struct code_pattern {
 struct host {
 	/* For an ELF file with this machine and class that is for another processor: which one. */
 	const char *(*other_processor)(const struct elf_file *elf);
-	const char *emulator; /* the QEMU program that runs it */
 
 	/* Its instruction set, or where images differ, a function that chooses. */
 	const struct isa *isa;
@@ -44,6 +44,15 @@ struct host {
 	unsigned core_register_count, core_words;
 	uint64_t running_status; /* bits that GDB expects in the status register */
 	const char *gdb_description;
+	/* If return addresses may be signed: Linux's note for the mask, and its bit in AT_HWCAP. */
+	uint32_t mask_note, mask_hwcap;
+
+	/* From virtual to physical, in place. False too for a format that it does not have. */
+	bool (*follow_tables)(struct page_tables tables, struct physical_memory memory,
+			      uint64_t *address);
+	/* If dumps have a note for each CPU's tables: is this one? It sets @tables if paging is on.
+	 */
+	bool (*noted_tables)(const struct elf_note *note, struct page_tables *tables);
 };
 
 #endif

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Stage 1 of EL1, with addresses of up to 48 bits: Arm ARM, "The AArch64 VMSA". */
+#ifdef UNSPOOL_PAGING_ONLY /* for the command, which reads dumps with it */
+#include "../guest.h"
+#else
 #include "../guest.c"
+#endif
 
 #define SCTLR_MMU 1
 

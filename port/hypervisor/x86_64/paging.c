@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Intel SDM volume 3, "4-Level Paging and 5-Level Paging". */
+#ifdef UNSPOOL_PAGING_ONLY /* for the command, which reads dumps with it */
+#include "../guest.h"
+#else
 #include "../guest.c"
+#endif
 
 #define CR0_PAGING	(1U << 31)
 #define CR4_FIVE_LEVELS (1U << 12)
