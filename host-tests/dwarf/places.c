@@ -112,6 +112,16 @@ TEST(split_dwarf_that_has_moved_with_its_image_is_found)
 	assert_string_equal(after, before);
 }
 
+TEST(split_dwarf_that_is_missing_or_of_another_build_is_named)
+{
+	build_sample("gcc -g -gsplit-dwarf");
+	assert_lacks(decode_call_in("_start", ""), "was not found");
+	command_output("cp " BUILT "meter.dwo " BUILT "start.dwo");
+	assert_contains(decode_call_in("_start", ""), "start.dwo was not found");
+	command_output("rm " BUILT "start.dwo");
+	assert_contains(decode_call_in("_start", ""), "start.dwo was not found");
+}
+
 TEST(an_offset_in_a_detached_part_goes_with_that_part)
 {
 	build_sample("gcc -g");

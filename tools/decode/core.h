@@ -9,7 +9,7 @@
 /* A crash with a task for each thread or CPU, whose modules have their builds. */
 struct crash *core_read(GBytes *file, struct builds *builds, bool force, GError **error);
 
-/* What such a core has in each byte of a variable that the record lacks. */
+/* What a core for GDB has in each byte of a variable that the record lacks. */
 #define CORE_UNSAVED_BYTE '?'
 
 /* A core for GDB, from a resolved crash. NULL unless that is a record with stack bytes. */
@@ -17,6 +17,7 @@ GBytes *core_make(const struct crash *crash);
 
 /* Writes a core that was made of @crash, and prints the command that opens it. */
 bool core_write(GBytes *core, const struct crash *crash, const char *path, GError **error);
+
 /* Reads the crash's memory as @task sees it. */
 bool task_read(const struct crash *crash, const struct crash_task *task, uint64_t address, void *to,
 	       size_t size);
