@@ -210,7 +210,7 @@ TEST(suggested_gdb_command_shows_a_relocated_image)
 {
 	const char *shown = command_output(
 		DECODE FIRST "--core " SCRATCH "core " SCRATCH "store.bin 2>&1 >/dev/null |"
-			     "sed 's/.*to debug: //; s/$/ -nx -batch -ex bt/' | sh");
+			     "sed -n 's/.*to debug: .*/& -nx -batch -ex bt/; s/.*to debug: //p' | sh");
 
 	assert_contains(shown, marked_line("store_wildly"));
 	assert_contains(shown, marked_line("main"));

@@ -74,7 +74,7 @@ static void print_text(const struct check *check, json_t *bytes, bool passed)
 	       image->has_build_id ? "build ID" : "digest", id);
 	print_findings(check->findings, flags.verbose);
 	json_object_foreach(bytes, part, item) {
-		printf("%s%s %" JSON_INTEGER_FORMAT, separator, part, json_integer_value(item));
+		printf("%s%s %lld", separator, part, (long long)json_integer_value(item));
 		separator = ", ";
 	}
 	print_styled(passed ? STYLE_GOOD : STYLE_ERROR, "\n%s", passed ? "passed" : "failed");

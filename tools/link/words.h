@@ -10,6 +10,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For MinGW, "printf" would mean Microsoft's, which lacks %zu. The command uses MinGW's own. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define LIKE_PRINTF __attribute__((__format__(__gnu_printf__, 1, 2)))
+#else
+#define LIKE_PRINTF __attribute__((__format__(__printf__, 1, 2)))
+#endif
+
 /* Zeroed, it is empty. Otherwise a NULL follows the last. */
 struct words {
 	const char **at;
@@ -20,7 +27,7 @@ void *allocate(size_t size); /* zeroed */
 void release(const void *memory);
 void release_all(void);
 
-char *printed(const char *format, ...) __attribute__((__format__(__printf__, 1, 2)));
+char *printed(const char *format, ...) LIKE_PRINTF;
 bool starts_with(const char *text, const char *prefix);
 bool is_equal(const char *a, const char *b);
 const char *base_name(const char *path); /* what follows its last slash, backslash or colon */
@@ -40,6 +47,6 @@ bool write_bytes(const char *path, const void *bytes, size_t size);
 bool write_whole(const char *path, const char *text);
 
 /* Prints one line on stderr, after "unspool: ". Returns false. */
-bool say(const char *format, ...) __attribute__((__format__(__printf__, 1, 2)));
+bool say(const char *format, ...) LIKE_PRINTF;
 
 #endif
