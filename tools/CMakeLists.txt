@@ -31,7 +31,7 @@ endif()
 include_directories(SYSTEM ${${modules}_INCLUDE_DIRS})
 add_compile_definitions(_GNU_SOURCE)
 set(targets_header "${CMAKE_CURRENT_BINARY_DIR}/targets.h")
-add_compile_options(-include "${targets_header}")
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-include;${targets_header}>")
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 list(FILTER sources EXCLUDE REGEX "/size/[^/]*$")
@@ -44,6 +44,8 @@ target_link_directories(unspool PRIVATE ${${modules}_LIBRARY_DIRS})
 # The C++ runtime has the demangler. clang takes this name for whichever runtime it uses.
 target_link_libraries(unspool PRIVATE ${${modules}_LIBRARIES} ${${modules}_LDFLAGS_OTHER} stdc++ m)
 if(WIN32)
+	enable_language(RC)
+	target_sources(unspool PRIVATE windows/resources.rc)
 	target_link_options(unspool PRIVATE LINKER:--stack,8388608) # as much as Linux gives
 endif()
 install(TARGETS unspool)

@@ -209,8 +209,9 @@ TEST(core_option_replaces_nothing_but_a_core)
 TEST(suggested_gdb_command_shows_a_relocated_image)
 {
 	const char *shown = command_output(
-		DECODE FIRST "--core " SCRATCH "core " SCRATCH "store.bin 2>&1 >/dev/null |"
-			     "sed -n 's/.*to debug: .*/& -nx -batch -ex bt/; s/.*to debug: //p' | sh");
+		DECODE FIRST
+		"--core " SCRATCH "core " SCRATCH "store.bin 2>&1 >/dev/null |"
+		"sed -n 's/.*to debug: .*/& -nx -batch -ex bt/; s/.*to debug: //p' | sh");
 
 	assert_contains(shown, marked_line("store_wildly"));
 	assert_contains(shown, marked_line("main"));

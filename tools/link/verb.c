@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* unspool link: the loop of link.c, with a packed table. */
+#include "../base/process.h"
 #include "../base/verb.h"
 #include "../pack/pack.h"
 #include "verb.h"
@@ -12,17 +13,13 @@ static struct {
 
 static bool run(const char *const *command, struct words *log)
 {
-	g_autofree char *output = NULL, *errors = NULL;
+	g_autoptr(GString) output = g_string_new(NULL);
 	g_autoptr(GError) error = NULL;
-	int status;
+	bool succeeded = process_run(command, output, &error);
 
-	if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-			  &errors, &status, &error)) {
-		words_add(log, printed("unspool: %s\n", error->message));
-		return false;
-	}
-	words_add(log, printed("%s%s", errors, output));
-	return !status;
+	words_add(log,
+		  error ? printed("unspool: %s\n", error->message) : printed("%s", output->str));
+	return succeeded;
 }
 
 static bool make_folder(const char *path)
