@@ -26,8 +26,8 @@ static const char *const forms[] = {
 	"cat >raw; objcopy -I binary -O srec raw text; cat text",
 	"cat >raw; objcopy -I binary -O srec --change-addresses 0x20000000 raw text; cat text",
 	/* OpenOCD's mdw, and J-Link's mem32 and mem. */
-	WORDS "\"0x%08x: %s \\n\", 536870896 + 16 * NR, $0 }'",
-	WORDS "\"%08X = %s\\n\", 536870896 + 16 * NR, toupper($0) }'",
+	(WORDS "\"0x%08x: %s \\n\", 536870896 + 16 * NR, $0 }'"),
+	(WORDS "\"%08X = %s\\n\", 536870896 + 16 * NR, toupper($0) }'"),
 	"hexdump -v -e '\"%08_ax = \" 8/1 \"%02X \" \"  \" 8/1 \"%02X \"' -e '\"  \" 16/1 \"%_p\" \"\\n\"'",
 	"gzip",
 	"cat >raw; head -c 99 raw | gzip; tail -c +100 raw | gzip",

@@ -72,24 +72,36 @@ static NOINLINE void check_progress(void)
 
 static NOINLINE void on_tick(void)
 {
-	done++;
+	done += 2;
 	check_progress();
 	done++;
 }
 
-/* Two hangs end in the same handler. */
+static NOINLINE bool bus_is_ready(void)
+{
+	return (done += 2) == 1;
+}
+
+static inline __attribute__((__always_inline__)) bool radio_is_ready(void)
+{
+	return (done += 4) == 1;
+}
+
+/* Two hangs end in the same handler, which may strike in the loop or in what that calls. */
 static NOINLINE void wait_for_bus(unsigned luck)
 {
+	done = 2 * luck;
 	board_timer(on_tick);
-	for (done = luck;;)
-		done += 3;
+	while (!bus_is_ready())
+		done += 6;
 }
 
 static NOINLINE void wait_for_radio(unsigned luck)
 {
+	done = 2 * luck;
 	board_timer(on_tick);
-	for (done = luck;;)
-		done += 5;
+	while (!radio_is_ready())
+		done += 6;
 }
 
 static NOINLINE void on_byte(void)

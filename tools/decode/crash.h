@@ -152,6 +152,7 @@ struct crash {
 	bool was_tried; /* it has been resolved, unless it has no fingerprint */
 	char fingerprint[FINGERPRINT_DIGITS + 1];
 	unsigned culprit;	    /* the index of the first frame that is part of the bug */
+	unsigned culprit_inlined;   /* how many of its innermost locations are not */
 	const char *nearest_caller; /* with no such frame, a function that was found on the stack */
 
 	GStringChunk *strings;

@@ -5,14 +5,14 @@
  */
 #include <inttypes.h>
 
-#include "machine.h"
+#include "clues.h"
 #include "places.h"
 #include "resolve.h"
 
-#define FUNCTIONS     5	  /* that count */
-#define HANDLER_DEPTH 3	  /* a trap's stub and a handler that only panics are fewer than this */
-#define SCANNED_WORDS 256 /* of a stack that could not be walked */
-#define HEX_WORD_SIZE 8	  /* a word of so many letters from a to f is a number */
+#define FUNCTIONS     5 /* that count */
+#define HANDLER_DEPTH 3 /* a trap's stub and a handler that only panics are fewer than this */
+#define LOOP_DEPTH    4 /* frames in which the loop of a hang is sought */
+#define HEX_WORD_SIZE 8 /* a word of so many letters from a to f is a number */
 
 #define WATCHDOG_WORDS \
 	"watch_?dog|wdo?g|wdt|lock_?up|(?<![a-z])(?:nmi|hangs?|hung|stall(?:ed)?|stuck)(?![a-z])"
@@ -23,7 +23,7 @@ struct evidence {
 	struct crash *crash;
 	const struct crash_frame *first, *end;
 	GPtrArray *names;
-	bool has_function, has_main;
+	bool has_function, has_main, is_hang;
 };
 
 static bool says(const char *text, const char *words, GRegex **regex)
@@ -70,14 +70,15 @@ static char *base_name(const char *function)
 	return g_strndup(function, strcspn(function, ".["));
 }
 
-static void add_place(struct evidence *evidence, const struct code_place *place, uint64_t address)
+static void add_place(struct evidence *evidence, const struct code_place *place, unsigned skipped)
 {
 	evidence->has_function = true;
-	if (!g_array_index(place->locations, struct location, 0).function)
-		add_name(evidence, g_strdup_printf("%" PRIx64, address));
-	for_each_in(struct location, at, place->locations)
-		if (at->function)
-			add_name(evidence, base_name(at->function));
+	for (unsigned n = skipped; n < place->locations->len; n++) {
+		const char *function = g_array_index(place->locations, struct location, n).function;
+
+		if (function)
+			add_name(evidence, base_name(function));
+	}
 }
 
 /* Code with no ELF file, such as a ROM, goes by its module alone: its caller says more. */
@@ -86,7 +87,12 @@ static void add_frame(struct evidence *evidence, const struct crash_frame *frame
 	const struct crash_module *module = frame->module;
 
 	if (frame->place) {
-		add_place(evidence, frame->place, link_address(evidence->crash, module, frame->pc));
+		if (!g_array_index(frame->place->locations, struct location, 0).function)
+			add_name(evidence,
+				 g_strdup_printf("%" PRIx64,
+						 link_address(evidence->crash, module, frame->pc)));
+		add_place(evidence, frame->place,
+			  frame == evidence->first ? evidence->crash->culprit_inlined : 0);
 	} else if (frame->label) {
 		add_name(evidence, g_strdup(frame->label));
 		evidence->has_function = true;
@@ -151,92 +157,57 @@ static void add_functions(struct evidence *evidence)
 	}
 }
 
-/*
- * A handler that panics may be reporting on the code that it interrupted, as a watchdog does, or on
- * itself, as an assertion does. Only its words and its depth can tell which.
- */
-static bool blames_interrupted(const struct evidence *evidence)
+/* Does the message, or a function up to the next interrupt, have the word? */
+static bool handler_says(const struct evidence *evidence, bool (*has_word)(const char *text))
 {
 	const struct crash_frame *end = next_interrupted(evidence);
-	const char *message = evidence->crash->message;
-	bool is_watchdog = speaks_of_watchdog(message), is_assertion = speaks_of_assertion(message);
-	unsigned depth = 0;
 
-	if (evidence->first->interrupted || end == evidence->end)
-		return false;
 	for (const struct crash_frame *frame = evidence->first; frame < end; frame++) {
-		depth += frame->place ? frame->place->locations->len : 1;
 		if (!frame->place)
 			continue;
-		for_each_in(struct location, at, frame->place->locations) {
-			is_watchdog |= speaks_of_watchdog(at->function);
-			is_assertion |= speaks_of_assertion(at->function);
+		for_each_in(struct location, at, frame->place->locations)
+			if (has_word(at->function))
+				return true;
+	}
+	return has_word(evidence->crash->message);
+}
+
+static bool is_shallow_handler(const struct evidence *evidence)
+{
+	const struct crash_frame *end = next_interrupted(evidence);
+	unsigned depth = 0;
+
+	for (const struct crash_frame *frame = evidence->first; frame < end; frame++)
+		depth += frame->place ? frame->place->locations->len : 1;
+	return depth < HANDLER_DEPTH;
+}
+
+/* A loop may be interrupted in any function that it calls, but one with no loop does not hang. */
+static void move_to_loop(struct evidence *evidence)
+{
+	const struct crash_frame *first = evidence->first;
+	const struct crash_frame *end = MIN(next_interrupted(evidence), first + LOOP_DEPTH);
+
+	for (const struct crash_frame *frame = first; frame < end && frame->place && frame->sure;
+	     frame++) {
+		if (is_in_loop(evidence->crash, frame, &evidence->crash->culprit_inlined)) {
+			evidence->first = frame;
+			return;
 		}
 	}
-	return is_watchdog || (depth < HANDLER_DEPTH && !is_assertion);
 }
 
-static bool stack_pointer(const struct crash *crash, uint64_t *sp)
-{
-	return task_register(crash_task(crash, 0),
-			     crash->target->dwarf_number(crash->target->sp_column), sp);
-}
-
-static bool add_if_return_address(struct evidence *evidence, uint64_t pc)
+static void add_nearest_call(struct evidence *evidence)
 {
 	struct crash *crash = evidence->crash;
+	const struct code_place *place = nearest_call(crash);
 
-	for_each_in(struct crash_module, module, crash->modules) {
-		uint64_t address = link_address(crash, module, pc);
-		const struct code_place *place;
-
-		if (!module->build || !build_holds_code(module->build, address - 1) ||
-		    !machine_of(crash->target)->follows_call(crash, module, pc))
-			continue;
-		place = build_place(module->build, address - 1);
-		add_place(evidence, place, address);
-		if (place->symbol) {
-			g_autofree char *name = symbol_demangle(place->symbol->name, false);
-
-			crash->nearest_caller = crash_string(crash, name);
-			crash_remark(crash->notes,
-				     "the nearest return address on the stack is in %s", name);
-		}
-		return true;
-	}
-	return false;
-}
-
-/* Above a smashed return address there is usually a sound one. Its low bit may name a mode. */
-static void add_nearest_caller(struct evidence *evidence)
-{
-	const struct crash *crash = evidence->crash;
-	uint64_t sp, word = 0;
-
-	if (!stack_pointer(crash, &sp))
+	if (!place || !place->symbol_name)
 		return;
-	for (uint64_t n = 0; n < SCANNED_WORDS; n++) {
-		if (!crash_read(crash, sp + n * crash->address_size, &word, crash->address_size))
-			continue;
-		word &= ~crash->signature_mask;
-		if (add_if_return_address(evidence, word) ||
-		    (word & 1 && add_if_return_address(evidence, word - 1)))
-			return;
-	}
-}
-
-/* The stack that SP is in or, since it may have overflowed, the nearest above. */
-static const char *stack_name(const struct crash *crash)
-{
-	const struct crash_stack *nearest = NULL;
-	uint64_t sp;
-
-	if (!stack_pointer(crash, &sp))
-		return NULL;
-	for_each_in(struct crash_stack, stack, crash->stacks)
-		if (stack->end >= sp && (!nearest || stack->end < nearest->end))
-			nearest = stack;
-	return nearest ? nearest->name : NULL;
+	add_place(evidence, place, 0);
+	crash->nearest_caller = crash_string(crash, place->symbol_name);
+	crash_remark(crash->notes, "the nearest return address on the stack is in %s",
+		     place->symbol_name);
 }
 
 static void digest_text(GChecksum *sum, const char *text)
@@ -262,7 +233,7 @@ static void digest_frameless(GChecksum *sum, const struct evidence *evidence, co
 {
 	struct crash *crash = evidence->crash;
 	const struct crash_frame *first = evidence->first < evidence->end ? evidence->first : NULL;
-	const char *task = stack_name(crash);
+	const char *task = crashed_stack_name(crash);
 	bool has_pc = first && !is_overflow(crash);
 	bool has_title = crash->message || crash->cause;
 	g_autofree char *pc = has_pc ? g_strdup_printf("%" PRIx64, first->pc) : NULL;
@@ -295,8 +266,21 @@ static void add_trace(struct evidence *evidence)
 	for (const struct crash_frame *frame = frames; frame + 1 < evidence->end; frame++)
 		if (evidence->crash->form == FORM_CORE && is_in_library(frame))
 			evidence->first = frame + 1;
-	if (blames_interrupted(evidence))
-		evidence->first = next_interrupted(evidence);
+
+	/*
+	 * A handler that panics may be reporting on the code that it interrupted, as a watchdog
+	 * does, or on itself, as an assertion does. Only its words and its depth can tell which.
+	 */
+	if (evidence->first->interrupted) {
+		evidence->is_hang = speaks_of_watchdog(evidence->crash->message);
+	} else if (next_interrupted(evidence) < evidence->end) {
+		evidence->is_hang = handler_says(evidence, speaks_of_watchdog);
+		if (evidence->is_hang ||
+		    (is_shallow_handler(evidence) && !handler_says(evidence, speaks_of_assertion)))
+			evidence->first = next_interrupted(evidence);
+	}
+	if (evidence->is_hang)
+		move_to_loop(evidence);
 	evidence->crash->culprit = (unsigned)(evidence->first - frames);
 	if (!add_cycle(evidence))
 		add_functions(evidence);
@@ -315,10 +299,10 @@ void crash_fingerprint(struct crash *crash, const char *source)
 		evidence.end = evidence.first + frames->len;
 		add_trace(&evidence);
 		is_plain_fault = evidence.first->interrupted && evidence.has_function &&
-				 !crash->culprit && !speaks_of_watchdog(crash->message);
+				 !crash->culprit && !evidence.is_hang;
 	}
 	if (!evidence.has_function && !is_overflow(crash))
-		add_nearest_caller(&evidence);
+		add_nearest_call(&evidence);
 
 	for (unsigned n = 0; n < names->len; n++)
 		digest_text(sum, names->pdata[n]);
@@ -340,23 +324,33 @@ static bool only_reports(const char *function)
 	       g_str_equal(function, "panic") || g_str_has_prefix(function, "unspool_");
 }
 
-struct location crash_culprit(const struct crash *crash)
+struct location crash_culprit(const struct crash *crash, const char **caller)
 {
 	GArray *frames = crash_task(crash, 0)->frames;
-	struct location innermost = { 0 };
+	struct location culprit = { 0 };
+	bool is_found = false;
 
+	*caller = NULL;
 	for (unsigned n = crash->culprit; n < frames->len; n++) {
 		const struct crash_frame *frame = &g_array_index(frames, struct crash_frame, n);
+		unsigned count = frame->place ? frame->place->locations->len : 1;
 
-		if (frame->label)
-			return (struct location){ .function = frame->label };
-		if (!frame->place)
-			continue;
-		for_each_in(struct location, at, frame->place->locations) {
-			if (at->function && !only_reports(at->function))
-				return *at;
-			innermost = innermost.function ? innermost : *at;
+		for (unsigned i = n == crash->culprit ? crash->culprit_inlined : 0; i < count;
+		     i++) {
+			struct location at = { .function = frame->label };
+
+			if (frame->place)
+				at = g_array_index(frame->place->locations, struct location, i);
+			if (!at.function)
+				continue;
+			if (is_found) {
+				*caller = at.function;
+				return culprit;
+			}
+			is_found = !only_reports(at.function);
+			if (is_found || !culprit.function)
+				culprit = at;
 		}
 	}
-	return innermost;
+	return culprit;
 }

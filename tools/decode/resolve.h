@@ -42,7 +42,7 @@ void crash_locate(struct crash *crash);
 /* fingerprint.c */
 void crash_fingerprint(struct crash *crash, const char *source);
 
-/* Where to look first for the bug. */
-struct location crash_culprit(const struct crash *crash);
+/* Where to look first for the bug. @caller gets the function that called that one, or NULL. */
+struct location crash_culprit(const struct crash *crash, const char **caller);
 
 #endif

@@ -25,15 +25,17 @@ char *describe_trend(const struct group *group)
 char *describe_culprit(const struct group *group)
 {
 	const char *function = group->function ? group->function : "?", *file = group->file;
+	g_autofree char *from =
+		group->needs_caller ? g_strconcat(", from ", group->caller, NULL) : g_strdup("");
 
 	if (!group->function && group->example->nearest_caller)
 		return g_strconcat("? under ", group->example->nearest_caller, NULL);
 	if (!file || !group->line)
-		return g_strdup(function);
+		return g_strconcat(function, from, NULL);
 	for (const char *at = file; *at; at++)
 		if (*at == '/' || *at == '\\')
 			file = at + 1;
-	return g_strdup_printf("%s at %s:%u", function, file, group->line);
+	return g_strdup_printf("%s at %s:%u%s", function, file, group->line, from);
 }
 
 char *describe_fleet(const struct fleet *fleet)

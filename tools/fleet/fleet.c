@@ -9,6 +9,7 @@ static void forget_example(struct group *group)
 	crash_free(group->example);
 	g_free(group->function);
 	g_free(group->file);
+	g_free(group->caller);
 }
 
 static void group_free(void *pointer)
@@ -93,7 +94,8 @@ static int worth(const struct crash *crash)
 
 static void take_example(struct group *group, struct crash *crash, const struct origin *origin)
 {
-	struct location culprit = crash_culprit(crash);
+	const char *caller;
+	struct location culprit = crash_culprit(crash, &caller);
 
 	forget_example(group);
 	group->example = crash;
@@ -101,6 +103,7 @@ static void take_example(struct group *group, struct crash *crash, const struct 
 	group->function = g_strdup(culprit.function);
 	group->file = g_strdup(culprit.file);
 	group->line = culprit.line;
+	group->caller = g_strdup(caller);
 }
 
 void fleet_add(struct fleet *fleet, struct crash *crash, const char *source)
@@ -180,8 +183,26 @@ static int compare_groups(const void *a, const void *b)
 	return COMPARE((*(struct group *const *)b)->count, (*(struct group *const *)a)->count);
 }
 
+static void find_namesakes(GPtrArray *groups)
+{
+	g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (unsigned n = 0; n < groups->len; n++) {
+		struct group *group = groups->pdata[n], *first;
+
+		if (!group->caller)
+			continue;
+		first = g_hash_table_lookup(firsts, group->function);
+		if (!first)
+			g_hash_table_insert(firsts, group->function, group);
+		else if (!g_str_equal(first->caller, group->caller))
+			first->needs_caller = group->needs_caller = true;
+	}
+}
+
 void fleet_settle(struct fleet *fleet)
 {
+	find_namesakes(fleet->groups);
 	releases_settle(&fleet->releases);
 	for (unsigned n = 0; n < fleet->groups->len; n++) {
 		count_releases(fleet->groups->pdata[n]);

@@ -24,12 +24,13 @@ struct group {
 	unsigned source_count;
 
 	/* Of the example's culprit. A text is NULL, and the line 0, if it is not known. */
-	char *function, *file;
+	char *function, *file, *caller;
 	unsigned line;
 
 	/* Set by fleet_settle(). */
 	GArray *releases;			   /* struct release_count, oldest first */
 	const struct release *new_in, *gone_since; /* the first with it, and the first without */
+	bool needs_caller; /* to tell it from a group in the same function */
 
 	/* Private. */
 	const struct origin *origin; /* of the example */

@@ -176,7 +176,8 @@ static void add_saved(GString *page, const struct crash *crash)
 
 void page_add_crash(GString *page, const struct crash *crash, char *const *roots)
 {
-	struct trace_page out = { page, crash, roots, crash_culprit(crash) };
+	const char *caller;
+	struct trace_page out = { page, crash, roots, crash_culprit(crash, &caller) };
 
 	page_add(page, "<h3>One of them</h3>\n");
 	add_facts(page, crash);
