@@ -16,7 +16,9 @@
 bool link_parse(struct link_job *job, const char *const *operands)
 {
 	for (; *operands && !is_equal(*operands, "--"); operands++) {
-		const char *lines = **operands == '@' ? read_whole(*operands + 1, NULL) : NULL;
+		/* Any later @FILE is the compiler's own, and has its quoting. */
+		bool is_list = **operands == '@' && !job->compile.count;
+		const char *lines = is_list ? read_whole(*operands + 1, NULL) : NULL;
 
 		if (lines)
 			words_add_all(&job->compile, words_split(lines, "\r\n").at);

@@ -34,7 +34,7 @@ struct link_job {
 
 /* link.c */
 
-/* Takes "COMPILE... -- LINK...". A word of COMPILE that is @FILE stands for that file's lines. */
+/* Takes "COMPILE... -- LINK...". If COMPILE begins with @FILE, that stands for the file's lines. */
 bool link_parse(struct link_job *job, const char *const *operands);
 
 /* If it fails it says why, and leaves no image. */
