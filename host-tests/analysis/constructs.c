@@ -179,6 +179,20 @@ TEST(outlined_code_may_build_and_take_down_its_callers_frame)
 	assert_unwinds(ONLY("riscv32", "riscv64", "aarch64"), "outlined_frame");
 }
 
+TEST(a_landing_pad_is_not_given_the_frame_of_the_call_before_it)
+{
+	const struct subject *code = subject("aarch64");
+
+	assert_unwinds(ONLY("aarch64"), "landing_pad");
+	assert_int_equal(rule_at("aarch64", "the_pad")->columns[19].kind, PLACE_DEFAULT);
+	assert_null(ranges_find(code->analysis->findings, address_of(code, "the_pad")));
+}
+
+TEST(outlined_code_that_only_a_computed_goto_leads_to_returns_by_its_own_link)
+{
+	assert_unwinds(ONLY("riscv32", "riscv64"), "goto_to_outlined_code");
+}
+
 TEST(what_the_target_of_a_computed_goto_changes_is_changed_where_it_joins)
 {
 	assert_unwinds(ONLY("thumb"), "goto_that_calls");

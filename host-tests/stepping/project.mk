@@ -34,7 +34,8 @@ stepping_bare := -nostartfiles -Wl,-e,_start
 
 stepping.arm.prefix := arm-none-eabi
 stepping.arm.cflags := -mthumb -fshort-enums
-stepping.arm.clang := --target=arm-none-eabi -isystem /usr/include/newlib
+stepping.arm.clang := --target=arm-none-eabi -idirafter /usr/include/newlib
+stepping.arm.clang += $(addprefix -cxx-isystem ,$(wildcard $(addprefix /usr/include/newlib/c++/*,/ /arm-none-eabi)))
 stepping.arm.sources := bare.c
 stepping.arm.ldflags := $(stepping_bare) -lm --specs=nosys.specs -Wl,--target2=rel
 
@@ -82,7 +83,12 @@ stepping_builds := \
 	x64-gcc-O2-cxx x64-gcc-Os-lto-thunk x64-gcc-O1-probe-nops x64-clang-O0 x64-clang-Oz-cxx \
 	x64-clang-O2-lto-retpoline
 
-STEPPING_FUNCTIONS ?= 18
+# These take a few minutes, and the C++ library for Cortex-M takes 1.5 GB.
+stepping_long_builds := \
+	m0-gcc-Os-cxx m4f-gcc-O2-cxx m3-clang-Oz-cxx \
+	$(foreach m,m0 m23 m3 m4f rv32imac rv64gc a64 x64,$m-gcc-O2-large $m-gcc-Os-lto-large \
+		$m-clang-Oz-large $m-clang-O2-fp-large)
+
 STEPPING_CLANG ?= $(CLANG)
 
 # These read the name of the build in $*.
@@ -102,7 +108,7 @@ stepping_link = $(if $(stepping_is_clang),$(filter-out -Oz -flto -mretpoline,$(s
 # The GNU tools make rules for libraries' code alone unless -g asks. -g1 is the cheapest that does.
 $(stepping_out)/%.elf: $(stepping_out)/generate $(wildcard $(stepping_dir)/program/*)
 	@rm -rf $(@D)/$* && mkdir -p $(@D)/$*
-	$(Q)$< $* $(STEPPING_FUNCTIONS) >$(@D)/$*/generated.c
+	$(Q)$< $* $(if $(filter large,$(stepping_words)),90,18) >$(@D)/$*/generated.c
 	$(Q)for source in $(@D)/$*/generated.c $(addprefix $(stepping_dir)/program/, \
 			main.c c-library.c $(call stepping_part,sources)); do \
 		$(stepping_cc) -g1 -D_GNU_SOURCE -I$(stepping_dir)/program -c $$source \
@@ -133,6 +139,15 @@ $(stepping_out)/walk.%.o: $(stepping_dir)/walk.target.c
 .PHONY: test-stepping
 test-stepping: $(stepping_out)/step $(stepping_builds:%=$(stepping_out)/%.elf)
 	$(Q)$< $(STEP) --at-least=1000000 $(filter %.elf,$^)
+
+LONG_TESTS += test-long-stepping
+.PHONY: test-long-stepping stepping-long-packages
+test-long-stepping: $(stepping_out)/step $(stepping_long_builds:%=$(stepping_out)/%.elf)
+	$(Q)$< $(STEP) $(filter %.elf,$^)
+
+$(filter $(stepping_out)/m%-cxx.elf,$(stepping_long_builds:%=$(stepping_out)/%.elf)): | stepping-long-packages
+stepping-long-packages:
+	@$(NEED) libstdc++-arm-none-eabi-newlib
 
 step-%: $(stepping_out)/step $(stepping_out)/%.elf
 	$(Q)$^ $(STEP)

@@ -46,6 +46,7 @@ static void push_call(struct run *run, uint64_t from, uint64_t next, uint64_t to
 	call->local = call->callee && call->callee->start != to &&
 		      call->callee == image_function(run->image, from);
 	call->since = run->doubts->len;
+	run->landing = 0;
 
 	/* Thumb-1 spells a far jump as a call, which would never be closed in a loop. */
 	if (call->local && run->depth > 1 && call[-1].local &&
@@ -89,6 +90,7 @@ static void pop_calls(struct run *run, uint64_t from, uint64_t to, uint64_t sp)
 			run->depth = depth;
 			if (to == call->caller.pc && sp == call->caller.sp && call == left)
 				return;
+			run->landing = to == call->caller.pc ? 0 : to;
 			run_frame(run, to, run->machine.target->preserved, &resumed);
 			judge_again(run, left, &resumed);
 			return;
@@ -98,10 +100,18 @@ static void pop_calls(struct run *run, uint64_t from, uint64_t to, uint64_t sp)
 	}
 }
 
+static bool begins_function(const struct run *run, uint64_t address)
+{
+	const struct symbol *function = image_function(run->image, address);
+
+	return function && function->start == address;
+}
+
 bool shadow_transfer(struct run *run, uint64_t from, uint64_t next, uint64_t to)
 {
 	uint64_t sp = machine_get(&run->machine, run->machine.target->sp_column);
-	bool called = has_linked(&run->machine, next, sp);
+	bool called = has_linked(&run->machine, next, sp) &&
+		      (next != run->landing || begins_function(run, to));
 
 	if (called)
 		push_call(run, from, next, to);

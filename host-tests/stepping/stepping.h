@@ -54,6 +54,8 @@ struct run {
 
 	struct call calls[MAX_OPEN_CALLS];
 	unsigned depth;
+	uint64_t
+		landing; /* of a leap since the last call, which the link register may still hold */
 
 	GPtrArray *doubts; /* struct doubt: walks that were not true by the shadow stack */
 	struct totals totals;

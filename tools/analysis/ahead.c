@@ -52,7 +52,7 @@ static struct place place_of(const struct value *value, unsigned column, const s
 		return (struct place){ PLACE_DEFAULT, 0 };
 	if (value->kind == VALUE_ENTRY && !value->offset && value->origin < REG_TEMP)
 		return (struct place){ PLACE_REGISTER, (int64_t)value->origin };
-	if (value->kind == VALUE_LOADED)
+	if (value->kind == VALUE_LOADED && value->origin == cfa->origin)
 		return (struct place){ PLACE_OFFSET, offset };
 	return (struct place){ PLACE_LOST, 0 };
 }
@@ -75,23 +75,27 @@ bool rule_ahead(const struct trace *trace, uint64_t address, const struct state 
 		struct unwind_rule *rule)
 {
 	const struct program *program = trace->program;
+	struct unwind_rule found;
 	struct state exit;
 	const struct value *cfa = &exit.regs[program->sp];
 
 	if (!run_ahead(trace, address, state, &exit) ||
 	    (cfa->kind != VALUE_ENTRY && cfa->kind != VALUE_LOADED) || cfa->origin >= REG_TEMP)
 		return false;
-	*rule = (struct unwind_rule){ .cfa_column = cfa->origin,
+	found = (struct unwind_rule){ .cfa_column = cfa->origin,
 				      .cfa_offset = cfa->offset,
 				      .trap = true };
-	for_each_column(reg, all_registers(program) | BIT(REG_TRAP_PC) | BIT(REG_TRAP_STATUS)) {
-		if (exit.regs[reg].kind == VALUE_LOADED && exit.regs[reg].origin != cfa->origin)
-			return false;
+	for_each_column(reg, all_registers(program) | BIT(REG_TRAP_PC) | BIT(REG_TRAP_STATUS))
 		if (reg != program->sp || cfa->kind == VALUE_LOADED)
-			rule->columns[reg] = place_of(&exit.regs[reg], reg, cfa);
-	}
-	if (rule->columns[REG_TRAP_PC].kind == PLACE_LOST)
-		return false;
-	place_trap_registers(trace, rule);
+			found.columns[reg] = place_of(&exit.regs[reg], reg, cfa);
+
+	/* The walk must be able to go on from there, and after a trap it may need any register. */
+	for_each_column(reg, BIT(REG_TRAP_PC) | BIT(program->link) | BIT(program->fp) |
+				     (trace->entered ? all_registers(program) : 0))
+		if (found.columns[reg].kind == PLACE_LOST &&
+		    (reg == REG_TRAP_PC || exit.regs[reg].kind == VALUE_LOADED))
+			return false;
+	place_trap_registers(trace, &found);
+	*rule = found;
 	return true;
 }

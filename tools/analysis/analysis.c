@@ -90,40 +90,49 @@ static bool have_different_frames(const struct unwind_rule *a, const struct unwi
 	       a->trap == b->trap && a->cfa_offset != b->cfa_offset;
 }
 
+/* A rule that is true wherever either is. Registers on which they differ are not recovered. */
+static const struct unwind_rule *common_rule(const struct unwind_rule *a,
+					     const struct unwind_rule *b)
+{
+	struct unwind_rule rule = *a;
+
+	if (a->cfa_column != b->cfa_column || a->cfa_offset != b->cfa_offset ||
+	    a->trap != b->trap || a->return_column != b->return_column || rule_is_guess(b) ||
+	    !place_equal(&a->columns[a->return_column], &b->columns[b->return_column]))
+		return rule_as_guess(a);
+	for (unsigned column = 0; column < MAX_COLUMNS; column++)
+		if (!place_equal(&a->columns[column], &b->columns[column]))
+			rule.columns[column].kind = PLACE_UNDEFINED;
+	return rule_intern(&rule);
+}
+
 /*
- * Finds the best of the claims on @address. Returns false if two equally good ones differ. If code
- * does run with two different frames, no one rule is true of it, and so the rule is a guess.
+ * Makes one claim of those on @address. The best proved win. If the code does run with two
+ * different frames, no one rule is true of it, and so the rule is a guess.
  */
-static bool settle(const struct program *program, GPtrArray *rivals, uint64_t address,
-		   struct claim *best)
+static struct claim settle(const struct program *program, GPtrArray *rivals, uint64_t address)
 {
 	const struct claim *top = rivals->pdata[0];
-	bool tied = false, shared = true, ambiguous = false;
+	struct claim best;
 
 	for (unsigned i = 1; i < rivals->len; i++)
 		if (rank(program, rivals->pdata[i], address) > rank(program, top, address))
 			top = rivals->pdata[i];
+	best = *top;
 	for (unsigned i = 0; i < rivals->len; i++) {
 		const struct claim *claim = rivals->pdata[i];
 
 		if (claim->rule == top->rule)
 			continue;
-		if (rank(program, claim, address) == rank(program, top, address)) {
-			tied = true;
-			shared &= claim->shared == top->shared;
-		}
-		ambiguous |= claim->function->proof >= PROOF_RETURNS &&
-			     have_different_frames(claim->rule, top->rule);
+		if (top->shared && claim->shared == top->shared)
+			best.rule = top->shared;
+		else if (rank(program, claim, address) == rank(program, top, address) ||
+			 (claim->function->proof >= PROOF_RETURNS &&
+			  have_different_frames(claim->rule, top->rule)))
+			best.rule = common_rule(best.rule, claim->rule);
 	}
-	*best = *top;
-	best->differs |= tied || ambiguous;
-	if (tied && shared && top->shared)
-		best->rule = top->shared;
-	else if (ambiguous)
-		best->rule = rule_as_guess(top->rule);
-	else if (tied)
-		return false;
-	return true;
+	best.differs |= best.rule != top->rule;
+	return best;
 }
 
 /* From sorted claims that may overlap, makes ones that do not. */
@@ -146,11 +155,10 @@ static GArray *settle_all(const struct program *program, GArray *claims)
 		end = next < claims->len ? all[next].start : UINT64_MAX;
 		for (unsigned i = 0; i < rivals->len; i++)
 			end = MIN(end, ((struct claim *)rivals->pdata[i])->end);
-		if (settle(program, rivals, address, &best)) {
-			best.start = address;
-			best.end = end;
-			g_array_append_val(settled, best);
-		}
+		best = settle(program, rivals, address);
+		best.start = address;
+		best.end = end;
+		g_array_append_val(settled, best);
 		address = end;
 		for (unsigned i = rivals->len; i--;)
 			if (((struct claim *)rivals->pdata[i])->end == end)

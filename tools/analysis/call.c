@@ -65,8 +65,12 @@ static struct function *callee_at(struct trace *trace, const struct insn *insn, 
 	unsigned link = program->link == REG_ZERO ? REG_ZERO : insn->link;
 	struct function *callee = program_add(program, address);
 
-	/* An orphan may yet prove to be data. */
-	if (!trace->parent) {
+	/*
+	 * An orphan may yet prove to be data. But data hardly ever spells a call to a known
+	 * function through the alternate link register, and that function makes no sense without
+	 * it.
+	 */
+	if (!trace->parent || (callee->known && link != program->link && !callee->returns)) {
 		if (callee->link != link && callee->proof != PROOF_CALLED &&
 		    callee->done == callee->begun)
 			callee->begun = callee->done = false;
@@ -112,41 +116,6 @@ static void link_return(const struct program *program, const struct insn *insn, 
 		state_set(program, state, insn->link, value, insn->address);
 }
 
-/* Runs straight code as part of its caller. Returns false if it does not come to an end. */
-static bool run_fragment(struct trace *trace, const struct block *block, const struct insn *call,
-			 uint64_t address, const struct state *before)
-{
-	struct program *program = trace->program;
-	uint64_t next = call->address + call->length;
-	struct region region = { 0 };
-	struct state state;
-	struct insn insn;
-
-	state_copy(&state, before);
-	link_return(program, call, &state);
-	for (unsigned i = 0; i < MAX_FRAGMENT; i++, program->budget--) {
-		struct value to;
-
-		program_decode(program, &region, address, false, &insn);
-		state_execute(program, &state, &insn);
-		address += insn.length;
-		if (insn.flow == FLOW_NEXT)
-			continue;
-		if (insn.flow != FLOW_JUMP)
-			break;
-		to = destination(program, &insn, &state);
-		address = code_address(program, to.offset);
-		if (insn.via == REG_ZERO)
-			continue;
-		if (to.kind == VALUE_CONSTANT && address == next)
-			fall_through(trace, block, next, &state);
-		else
-			jump(trace, block, &to, call, &state);
-		return true;
-	}
-	return false;
-}
-
 static bool has_prologue(const struct program *program, const struct state *state)
 {
 	for_each_column(reg, program->link == REG_ZERO ? program->preserved : BIT(program->link))
@@ -166,6 +135,76 @@ static struct value handlers_result(const struct program *program, const struct 
 	return is_on_stack(program, argument) ? *argument : state->regs[program->sp];
 }
 
+/* Goes on after a call to a function that keeps to the ABI. @callee is NULL if it is not known. */
+static void call_ordinary(struct trace *trace, const struct block *block, const struct insn *insn,
+			  const struct value *to, const struct function *callee,
+			  struct state *state)
+{
+	const struct program *program = trace->program;
+	struct value result = handlers_result(program, state);
+
+	if (callee && callee->moves_sp) {
+		lose_sight(trace);
+		return;
+	}
+	trace->outcome.rethrows |= callee && callee->rethrows;
+	if (callee ? !callee->may_return || callee->rethrows
+		   : to->kind == VALUE_IMPORT && to->origin == IMPORT_NORETURN)
+		return;
+	state_call(program, state, lost_to(program, callee));
+	if (trace->entered && !state->regs[program->isa->result].kind)
+		state->regs[program->isa->result] = result;
+	resume(trace, block, insn, state);
+}
+
+/*
+ * Runs straight code as part of its caller. It may end by jumping to a function, which is then what
+ * the caller calls. Returns false if it does not come to an end.
+ */
+static bool run_fragment(struct trace *trace, const struct block *block, const struct insn *call,
+			 uint64_t address, const struct state *before)
+{
+	struct program *program = trace->program;
+	uint64_t next = call->address + call->length;
+	struct value link = value_add(program, constant(0), (int64_t)(next + program->isa->thumb));
+	struct region region = { 0 };
+	struct state state;
+	struct insn insn;
+
+	state_copy(&state, before);
+	link_return(program, call, &state);
+	for (unsigned i = 0; i < MAX_FRAGMENT; i++, program->budget--) {
+		struct function *callee;
+		struct value to;
+
+		program_decode(program, &region, address, false, &insn);
+		state_execute(program, &state, &insn);
+		address += insn.length;
+		if (insn.flow == FLOW_NEXT)
+			continue;
+		if (insn.flow != FLOW_JUMP)
+			break;
+		to = destination(program, &insn, &state);
+		address = code_address(program, to.offset);
+		callee = to.kind == VALUE_CONSTANT ? program_find(program, address) : NULL;
+		if (callee && callee->known)
+			analyse_function(program, callee);
+		if (to.kind == VALUE_CONSTANT && address == next)
+			fall_through(trace, block, next, &state);
+		else if (program->link != REG_ZERO &&
+			 value_equal(&state.regs[program->link], &link) &&
+			 (callee ? callee->known && callee->manner != MANNER_FRAGMENT
+				 : insn.via != REG_ZERO))
+			call_ordinary(trace, block, call, &to, callee, &state);
+		else if (insn.via == REG_ZERO)
+			continue;
+		else
+			jump(trace, block, &to, call, &state);
+		return true;
+	}
+	return false;
+}
+
 void call(struct trace *trace, const struct block *block, const struct insn *insn,
 	  struct state *state)
 {
@@ -173,7 +212,6 @@ void call(struct trace *trace, const struct block *block, const struct insn *ins
 	struct value to = destination(program, insn, state);
 	uint64_t address = code_address(program, to.offset);
 	const struct function *callee = NULL;
-	struct value result;
 
 	if (to.kind == VALUE_CONSTANT && is_local(trace, insn, address) &&
 	    !is_subroutine(trace, address)) {
@@ -186,20 +224,7 @@ void call(struct trace *trace, const struct block *block, const struct insn *ins
 		trace->outcome.has_prologue = has_prologue(program, state);
 	if (to.kind == VALUE_CONSTANT)
 		callee = callee_at(trace, insn, address);
-	if (callee && callee->manner == MANNER_FRAGMENT &&
-	    run_fragment(trace, block, insn, address, state))
-		return;
-	if (callee && callee->moves_sp) {
-		lose_sight(trace);
-		return;
-	}
-	trace->outcome.rethrows |= callee && callee->rethrows;
-	if (callee ? !callee->may_return || callee->rethrows
-		   : to.kind == VALUE_IMPORT && to.origin == IMPORT_NORETURN)
-		return;
-	result = handlers_result(program, state);
-	state_call(program, state, lost_to(program, callee));
-	if (trace->entered && !state->regs[program->isa->result].kind)
-		state->regs[program->isa->result] = result;
-	resume(trace, block, insn, state);
+	if (!callee || callee->manner != MANNER_FRAGMENT ||
+	    !run_fragment(trace, block, insn, address, state))
+		call_ordinary(trace, block, insn, &to, callee, state);
 }

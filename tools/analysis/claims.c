@@ -5,7 +5,8 @@
 
 struct claimant {
 	struct trace *trace;
-	struct row stated; /* the row of the last instruction, or the gap around it */
+	const struct range *extent; /* of the function, if it is known */
+	struct row stated;	    /* the row of the last instruction, or the gap around it */
 
 	uint64_t aligned; /* the last instruction at which the CFI was overridden */
 	bool misaligned;
@@ -118,9 +119,11 @@ static bool needs_rule_ahead(const struct trace *trace, const struct state *stat
 		return verdict == VERDICT_NONE && !program->isa->trap_sp;
 	if (trace->function->manner != MANNER_FRAGMENT || trace->function->link == REG_ZERO)
 		return false;
+	if (is_by_cfa(program, sp) && sp->offset > 0)
+		return true;
 	if (trace->function->link == program->link)
 		return verdict == VERDICT_NONE && !trace->outcome.loads_sp;
-	return !is_by_cfa(program, sp) || sp->offset > 0 || fp->kind == VALUE_UNKNOWN;
+	return !is_by_cfa(program, sp) || fp->kind == VALUE_UNKNOWN;
 }
 
 /* A path that has come into the middle of an instruction is not code, and nor is its source. */
@@ -146,6 +149,13 @@ static void note_drops(const struct trace *trace, const struct unwind_rule *rule
 static bool is_called_within_entry(const struct trace *trace, const struct unwind_rule *stated)
 {
 	return rule_is_outermost(stated) && !trace->function->known && trace->outcome.returns;
+}
+
+static bool is_in_another_function(const struct claimant *claimant, uint64_t address)
+{
+	const struct range *own = claimant->extent;
+
+	return own && (address < own->start || address >= own->end);
 }
 
 static void claim_instruction(void *context, const struct insn *insn, const struct state *state,
@@ -180,6 +190,10 @@ static void claim_instruction(void *context, const struct insn *insn, const stru
 	}
 	if (trace->function->manner == MANNER_FRAGMENT)
 		share_in_fragment(claimant, insn, state, &claim);
+	else if (claim.rule && verdict != VERDICT_TORN && !claim.rule->trap &&
+		 is_in_another_function(claimant, insn->address) &&
+		 plainest_rule(trace, state, lost, &rule))
+		claim.shared = intern(trace, &rule);
 	if (claim.rule && claim.differs && stated)
 		check_alignment(claimant, insn->address);
 	if (claim.rule)
@@ -195,7 +209,9 @@ static void claim_outermost(struct trace *trace, const struct block *block)
 	struct unwind_rule rule = rule_on_entry(program->image->target);
 	struct claim claim = { block->start, block->end, .function = function };
 
-	if (ranges_find(program->extents, block->start) !=
+	if (ranges_cover(program->image->code, block->start, block->end) !=
+		    block->end - block->start ||
+	    ranges_find(program->extents, block->start) !=
 		    ranges_find(program->extents, function->start) ||
 	    (symbol && symbol->function && symbol->start != function->start))
 		return;
@@ -207,8 +223,10 @@ static void claim_outermost(struct trace *trace, const struct block *block)
 
 void make_claims(struct trace *trace)
 {
-	struct claimant claimant = { .trace = trace };
 	struct function *function = trace->function;
+	struct claimant claimant = {
+		.trace = trace, .extent = ranges_find(trace->program->extents, function->start)
+	};
 
 	function->claims = array_of(struct claim);
 	for (struct block *block = trace_next(trace, NULL); block; block = trace_next(trace, block))

@@ -131,8 +131,9 @@ static enum manner manner_of(const struct trace *trace)
 		return MANNER_STRANGE;
 	if (outcome->leaves_trap && !outcome->returns && !outcome->unbalanced && !outcome->switches)
 		return MANNER_TRAP;
-	if (straight && (outcome->last_exit || (outcome->switches && !outcome->loads_sp) ||
-			 !restores || trace->function->link != program->link))
+	if (straight && (outcome->last_exit || outcome->saves_elsewhere ||
+			 (outcome->switches && !outcome->loads_sp) || !restores ||
+			 trace->function->link != program->link))
 		return MANNER_FRAGMENT;
 	return outcome->unbalanced ? MANNER_STRANGE : MANNER_ORDINARY;
 }

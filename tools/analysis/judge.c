@@ -256,11 +256,15 @@ static struct view view_of(const struct trace *trace, const struct state *state,
 	struct view view = { trace, trace->program, state, lost, lost != 0 };
 	struct place place;
 
-	/* A return address with no safer place is good until the call, and a walk knows if it
-	 * lasts. */
+	/*
+	 * A return address with no safer place is good until the call, and a walk knows that the
+	 * call uses up the link register. Code that returns through any other must know that it
+	 * lasts.
+	 */
 	if (lost && !find_place(&view, trace->return_column, &place))
 		for_each_column(reg, lost)
-			if (is_entry_value(&state->regs[reg], trace->return_column))
+			if (is_entry_value(&state->regs[reg], trace->return_column) &&
+			    (reg == trace->program->link || trace->outcome.may_return))
 				view.lost &= ~BIT(reg);
 	return view;
 }
@@ -358,14 +362,14 @@ static uint64_t mend(const struct view *view, uint64_t wrong, struct unwind_rule
 	return mended;
 }
 
-static bool derive(const struct view *view, struct unwind_rule *rule)
+/* The CFA is counted from @base if that will do. */
+static bool derive(const struct view *view, unsigned base, struct unwind_rule *rule)
 {
 	const struct program *program = view->program;
 	const struct target *target = program->image->target;
 	uint64_t all = view->state->tracked | BIT(program->sp);
 
-	*rule = (struct unwind_rule){ .cfa_column = program->fp,
-				      .return_column = target->pc_column };
+	*rule = (struct unwind_rule){ .cfa_column = base, .return_column = target->pc_column };
 	if (!view->trace->entered)
 		return mend(view, all, rule);
 	rule->trap = true;
@@ -382,6 +386,14 @@ static bool derive(const struct view *view, struct unwind_rule *rule)
 	rule->columns[target->status_column] =
 		(struct place){ PLACE_OFFSET, program->isa->trap_status };
 	return mend(view, all & ~BIT(target->pc_column), rule);
+}
+
+bool plainest_rule(const struct trace *trace, const struct state *state, uint64_t lost,
+		   struct unwind_rule *rule)
+{
+	struct view view = view_of(trace, state, lost);
+
+	return derive(&view, trace->program->sp, rule);
 }
 
 /* Compilers describe a trap handler as if it had been called. People describe one on purpose. */
@@ -428,7 +440,7 @@ enum verdict judge(const struct trace *trace, const struct state *state, uint64_
 	if (trace->outcome.switches && !is_by_cfa(trace->program, &state->regs[trace->program->sp]))
 		return VERDICT_NONE;
 	if (!stated || (trace->entered && !is_written_for_a_trap(trace, stated)))
-		return derive(&view, rule) ? VERDICT_FALSE : VERDICT_NONE;
+		return derive(&view, trace->program->fp, rule) ? VERDICT_FALSE : VERDICT_NONE;
 	if (!check(&view, stated, &wrong))
 		return VERDICT_NONE;
 	if (!wrong)

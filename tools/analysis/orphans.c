@@ -74,6 +74,14 @@ void join_parent(struct trace *orphan, const struct block *block, uint64_t addre
 		orphan->outcome.conflict = true;
 }
 
+void join_dispatch(struct trace *orphan, const struct state *state)
+{
+	GPtrArray *dispatches = orphan->parent->dispatches;
+
+	for (unsigned i = 0; i < dispatches->len; i++)
+		orphan->outcome.joins |= has_frame_of(orphan->program, state, dispatches->pdata[i]);
+}
+
 /* Keeps nothing but the frame, and one copy of each register, so that a return tests it all. */
 static void add_frame(const struct program *program, GPtrArray *frames, const struct state *state)
 {

@@ -47,10 +47,11 @@ struct outcome {
 	bool variable;	 /* they meet with different SPs, but the same frame pointer */
 	bool branches;	 /* the code is not straight */
 	bool calls;
-	bool restores_sp;  /* from the frame pointer */
-	bool has_prologue; /* by a call, it has saved what only a callee would */
-	bool like_a_trap;  /* it saves scratch registers, or asks why it was entered */
-	bool rethrows;	   /* it calls _Unwind_Resume */
+	bool saves_elsewhere; /* it leaves a preserved register saved in its caller's frame */
+	bool restores_sp;     /* from the frame pointer */
+	bool has_prologue;    /* by a call, it has saved what only a callee would */
+	bool like_a_trap;     /* it saves scratch registers, or asks why it was entered */
+	bool rethrows;	      /* it calls _Unwind_Resume */
 	bool sets_trap_pc;
 	bool leaves_trap; /* with SP at @trap_sp from the CFA, unless it switches */
 	unsigned trap_pc; /* the DWARF number of the system register that it returns through */
@@ -164,6 +165,9 @@ void adopt_orphans(struct trace *trace);
 void join_parent(struct trace *orphan, const struct block *block, uint64_t address,
 		 const struct state *state);
 
+/* An orphan makes a jump to an unknown place, which may be like one of its parent's. */
+void join_dispatch(struct trace *orphan, const struct state *state);
+
 /* ahead.c */
 
 /*
@@ -201,6 +205,10 @@ enum verdict {
 /* @stated may be NULL. Sets @rule only for VERDICT_FALSE. */
 enum verdict judge(const struct trace *trace, const struct state *state, uint64_t lost,
 		   const struct unwind_rule *stated, struct unwind_rule *rule);
+
+/* The rule that functions with the same frame would all give, whatever their CFI says. */
+bool plainest_rule(const struct trace *trace, const struct state *state, uint64_t lost,
+		   struct unwind_rule *rule);
 
 /* Is @stated, which may be NULL, more than a compiler's description of a call? */
 bool is_written_for_a_trap(const struct trace *trace, const struct unwind_rule *stated);

@@ -58,6 +58,13 @@ static void note_exit(struct trace *trace, const struct state *state, const stru
 
 static void leave(struct trace *trace, const struct state *state, bool returns, uint64_t keeps)
 {
+	uint64_t by_fp = ~(uint64_t)trace->program->fp;
+
+	for (const struct slot *slot = state->slots; slot < state->slots + state->slot_count;
+	     slot++)
+		trace->outcome.saves_elsewhere |=
+			is_tracked(state, &slot->value) &&
+			(slot->frame ? slot->frame == by_fp : slot->offset >= 0);
 	trace->outcome.returns |= returns;
 	trace->outcome.may_return = true;
 	trace->outcome.keeps &= keeps & state_unchanged(trace->program, state);
@@ -92,6 +99,10 @@ static bool enter_function(struct trace *trace, struct function *callee, const s
 		return false;
 	else if (callee->may_return)
 		lose_sight(trace);
+
+	/* Outlined code may set up its caller's registers, and then make a call for it. */
+	if (sp_is(trace->program, state, trace->entry_sp) && callee->may_return)
+		trace->outcome.keeps &= state_unchanged(trace->program, state);
 	return true;
 }
 
@@ -187,6 +198,8 @@ static void jump_to_unknown(struct trace *trace, const struct value *to, const s
 	if (!is_as_on_entry(trace, state)) {
 		if (sp_is(trace->program, state, 0))
 			outcome->last_exit = insn->address;
+		if (trace->parent)
+			join_dispatch(trace, state);
 		vanish(trace, state);
 	} else if (!import || to->origin == IMPORT_RETURNS) {
 		/* Having called, it had a frame, and has taken that down as a callee would. */

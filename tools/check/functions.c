@@ -57,8 +57,8 @@ static const struct problem problems[] = {
 				   .summary =
 					   "start-up code and tasks that save no return address" },
 	[WITHOUT_RETURN] = { SEVERITY_ERROR, "no-return-address",
-			     .advice = "compile it with -fno-omit-frame-pointer, or with clang, "
-				       "-funwind-tables" },
+			     .advice =
+				     "compile it with -fno-omit-frame-pointer, or if it is outlined, -mno-outline" },
 };
 
 /* The stretches of code with one kind of trouble that have been seen in one function. */

@@ -239,12 +239,11 @@ stub_that_leaves_the_pc:
 CFI(outlined_frame)
 	sub	sp, sp, #48
 	stp	x29, x30, [sp]
+	bl	outlined_save
 	bl	outlined_prologue
 	.cfi_def_cfa x29, 48
 	.cfi_offset x29, -48
 	.cfi_offset x30, -40
-	.cfi_offset x19, -8
-	.cfi_offset x20, -16
 	bl	outlined_call
 	sub	sp, sp, x0, lsl #4
 	bl	outlined_epilogue
@@ -254,9 +253,14 @@ END_CFI(outlined_frame)
 
 CFI(outlined_prologue)
 	mov	x29, sp
-	stp	x20, x19, [sp, #32]
+	stp	x22, x21, [sp, #16]
 	ret
 END_CFI(outlined_prologue)
+
+CFI(outlined_save)
+	stp	x20, x19, [sp, #32]
+	ret
+END_CFI(outlined_save)
 
 CFI(outlined_call)
 	mov	x19, #77
@@ -299,6 +303,7 @@ CFI(landing_pad)
 	.cfi_offset x19, -16
 2:	bl	halt
 	.cfi_restore x19
+the_pad:
 	bl	leaf
 	b	1b
 END_CFI(landing_pad)

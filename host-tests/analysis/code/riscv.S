@@ -301,6 +301,28 @@ CFI(outlined_frame)
 	ret
 END_CFI(outlined_frame)
 
+/* The first target ends in another such goto, and never comes to a return by itself. */
+FUNCTION(goto_to_outlined_code)
+	enter
+	la	a1, 3f
+	LOAD	a2, 0(a1)
+	jr	a2
+1:	jal	t0, outlined_step
+	jr	a2
+2:	leave
+	ret
+END(goto_to_outlined_code)
+
+	.pushsection .data
+	.balign	8
+3:	.dc.a	1b, 2b
+	.popsection
+
+CFI(outlined_step)
+	LOAD	a2, (__riscv_xlen / 8)(a1)
+	jr	t0
+END_CFI(outlined_step)
+
 CFI(outlined_prologue)
 	addi	sp, sp, -16
 	STORE	ra, 8(sp)
