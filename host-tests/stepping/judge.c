@@ -36,6 +36,12 @@ static uint64_t false_registers(const struct walked_frame *frame, const struct c
 	return wrong;
 }
 
+/* This part of a throw on 32-bit Arm calls on without saving LR, so nothing could find its caller. */
+static bool drops_return_address(const struct call *call)
+{
+	return call->callee && g_str_equal(call->callee->name, "__cxa_end_cleanup");
+}
+
 static void describe(const struct run *run, struct doubt *doubt, unsigned number,
 		     const struct call *call, uint64_t wrong)
 {
@@ -76,7 +82,7 @@ static enum outcome compare(const struct run *run, struct doubt *doubt, const st
 		if (call->local && !(exists && frame->pc == call->caller.pc))
 			continue;
 		if (!exists)
-			outcome = OUTCOME_CUT;
+			outcome = drops_return_address(call) ? OUTCOME_UNSURE : OUTCOME_CUT;
 		else if (!frame->sure)
 			outcome = OUTCOME_UNSURE;
 		else if (frame->pc != call->caller.pc || frame->sp != call->caller.sp)

@@ -175,8 +175,6 @@ static void claim_instruction(void *context, const struct insn *insn, const stru
 	if (needs_rule_ahead(trace, state, stated, verdict) &&
 	    rule_ahead(trace, insn->address, state, &rule))
 		verdict = VERDICT_FALSE;
-	if (stated && trace->function->throws && !trace->program->isa->thumb)
-		verdict = VERDICT_TORN;
 
 	claim.differs = verdict == VERDICT_FALSE;
 	if (stated && verdict == VERDICT_TRUE) {
@@ -186,7 +184,11 @@ static void claim_instruction(void *context, const struct insn *insn, const stru
 		note_drops(trace, &rule);
 	} else if (verdict == VERDICT_TORN) {
 		rule = rule_on_entry(trace->program->image->target);
-		claim.rule = rule_as_guess(stated && trace->function->throws ? stated : &rule);
+		claim.rule = rule_as_guess(&rule);
+	}
+	if (trace->function->throws && (claim.rule || stated)) {
+		claim.rule = rule_as_guess(claim.rule ? claim.rule : stated);
+		claim.differs = false;
 	}
 	if (trace->function->manner == MANNER_FRAGMENT)
 		share_in_fragment(claimant, insn, state, &claim);

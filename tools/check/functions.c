@@ -140,12 +140,12 @@ static bool count(struct tally *tally, uint64_t address, enum trouble trouble)
 	return true;
 }
 
-/* The C runtime's own start-up and shut-down stubs, which no user can annotate. */
+/* The language runtime's own stubs, which no user can annotate. */
 static bool is_runtime_stub(const struct symbol *function)
 {
 	static const char *const names[] = {
 		"_init",	"_fini",       "deregister_tm_clones",	"register_tm_clones",
-		"call_weak_fn", "frame_dummy", "__do_global_dtors_aux", NULL,
+		"call_weak_fn", "frame_dummy", "__do_global_dtors_aux", "__cxa_end_cleanup", NULL,
 	};
 
 	return function && g_strv_contains(names, function->name);
@@ -260,7 +260,7 @@ static void check_false_cfi(struct tally *tally)
 static bool is_called(const struct check *check, const struct symbol *function)
 {
 	return function && ranges_find(check->analysis->called, function->start) &&
-	       !is_root(check, function);
+	       !is_root(check, function) && !is_runtime_stub(function);
 }
 
 /* No table can mend this. It is harmless in a task's entry, which is reached through a pointer. */
