@@ -36,7 +36,8 @@ static uint64_t false_registers(const struct walked_frame *frame, const struct c
 	return wrong;
 }
 
-/* This part of a throw on 32-bit Arm calls on without saving LR, so nothing could find its caller. */
+/* This part of a throw on 32-bit Arm calls on without saving LR, so nothing could find its caller.
+ */
 static bool drops_return_address(const struct call *call)
 {
 	return call->callee && g_str_equal(call->callee->name, "__cxa_end_cleanup");

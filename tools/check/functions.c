@@ -145,7 +145,8 @@ static bool is_runtime_stub(const struct symbol *function)
 {
 	static const char *const names[] = {
 		"_init",	"_fini",       "deregister_tm_clones",	"register_tm_clones",
-		"call_weak_fn", "frame_dummy", "__do_global_dtors_aux", "__cxa_end_cleanup", NULL,
+		"call_weak_fn", "frame_dummy", "__do_global_dtors_aux", "__cxa_end_cleanup",
+		NULL,
 	};
 
 	return function && g_strv_contains(names, function->name);
