@@ -204,6 +204,11 @@ static void choose_copies(struct core *core, GArray *copies)
 			    !find_bias(core, copy, evidence, &bias))
 				continue;
 			add_module(crash, copy->build, bias, copy->verified);
+			if (evidence == IS_MERELY_THERE && crash->modules->len == 1 &&
+			    core->is_physical)
+				crash_remark(crash->faults,
+					     "no CPU is known to run %s, so its bias is a guess",
+					     copy->build->path);
 			/* With no tables to go by, the stacks may yet be mapped as the image is. */
 			if (evidence == RUNS_AS_LINKED)
 				for_each_task(task, crash)

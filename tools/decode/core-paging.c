@@ -133,7 +133,7 @@ static uint64_t signature_mask(const struct crash *crash, struct page_tables tab
 }
 
 struct trial {
-	GArray *pcs; /* uint64_t: of the frames that are sure, for as long as they fit the code */
+	GArray *pcs; /* uint64_t: of the frames, for as long as they fit the code */
 	bool complete;
 };
 
@@ -153,7 +153,7 @@ static struct trial try_tables(const struct crash *real, const struct crash_task
 	for_each_in(struct crash_frame, frame, frames) {
 		const struct crash_module *module = core_module_at(&crash, frame_site(frame));
 
-		if (!frame->sure || !module ||
+		if (!module ||
 		    (!frame->interrupted && !machine->follows_call(&crash, module, frame->pc)))
 			return trial;
 		g_array_append_val(trial.pcs, frame->pc);
@@ -174,7 +174,7 @@ static unsigned try_bias(const struct crash *real, const struct crash_task *task
 			 const struct image_copy *copy, struct page_tables tables, uint64_t *bias)
 {
 	uint64_t pc = task_column(real, task, real->target->pc_column), linked = pc;
-	uint64_t sp = task_column(real, task, real->target->sp_column) - 1;
+	uint64_t sp = task_column(real, task, real->target->sp_column) - 1, stack = sp;
 	g_autoptr(GArray) modules = NULL, pcs = NULL;
 	struct crash crash = *real;
 	struct trial trial;
@@ -193,7 +193,9 @@ static unsigned try_bias(const struct crash *real, const struct crash_task *task
 	if (task->tables.page_bits)
 		return MAX(pcs->len, 1);
 	/* One stray word can map a large page. Tables that were sought must do more than that. */
-	return translate(real, tables, &sp) && (pcs->len > 1 || trial.complete) ? pcs->len : 0;
+	if (!translate(real, tables, &stack))
+		return 0;
+	return pcs->len > 1 || trial.complete || sp - stack != *bias - copy->shift ? pcs->len : 0;
 }
 
 bool core_find_bias(struct core *core, const struct image_copy *copy, uint64_t *bias)
