@@ -3,11 +3,17 @@
 
 #include "../decode/record.h"
 
-#define PIECE_SIZE 65536
+#define PIECE_SIZE     65536
+#define MAX_SIZE_BYTES 3 /* of the number that gives an item's size */
 
 /* Each false start costs a checksum of up to a megabyte, so their total is held to the input's. */
 #define FREE_WASTE     (64U << 20)
 #define WASTE_PER_BYTE 16
+
+#ifndef RECORD_OPEN
+#define RECORD_OPEN 2
+#define RECORD_SEAL 0x6c616573U
+#endif
 
 struct scanner {
 	const struct crash_sink *sink;
@@ -16,6 +22,11 @@ struct scanner {
 	uint64_t offset;  /* of that, in the dump */
 	uint64_t wasted;
 	bool found, gave_up;
+
+	/* How far the first record in @held has been searched for a seal, and the CRC up to there.
+	 */
+	size_t searched;
+	uint32_t crc;
 };
 
 static const uint32_t magic = RECORD_MAGIC;
@@ -63,6 +74,56 @@ static size_t claimed_size(const uint8_t *at, size_t size)
 	if (header.size > RECORD_MAX_SIZE || header.body < sizeof(header) || header.body % 4)
 		return sizeof(header);
 	return header.body + (size_t)header.size;
+}
+
+/* The size of the item at @at, 0 if there is none, or more than @left if that does not tell. */
+static size_t item_size(const uint8_t *at, size_t left)
+{
+	size_t size = 0;
+
+	if (!(*at & ((1U << ITEM_TAG_BITS) - 1)) || starts_with_record_magic(at, left))
+		return 0;
+	for (size_t n = 1; n <= MAX_SIZE_BYTES; n++) {
+		if (n >= left)
+			return left + 1;
+		size |= (size_t)(at[n] & 0x7f) << 7 * (n - 1);
+		if (!(at[n] & 0x80))
+			return 1 + n + size;
+	}
+	return 0;
+}
+
+/*
+ * Items and a seal may follow the @size bytes that the header of an open record counts. Returns the
+ * size with those, @size if a reset left no seal, or more than @left if it is too early to say.
+ */
+static size_t sealed_size(struct scanner *scanner, const uint8_t *at, size_t size, size_t left)
+{
+	struct record_header header;
+	uint32_t word;
+
+	memcpy(&header, at, sizeof(header));
+	if (!(header.flags & RECORD_OPEN) || size == sizeof(header))
+		return size;
+	if (!scanner->searched) {
+		scanner->searched = size;
+		scanner->crc = record_crc(0, at + header.body, header.size);
+	}
+	while (left - scanner->searched >= sizeof(word)) {
+		const uint8_t *item = at + scanner->searched;
+		size_t step = item_size(item, left - scanner->searched);
+
+		memcpy(&word, item, sizeof(word));
+		if ((word ^ scanner->crc ^ RECORD_SEAL) <= RECORD_CUT)
+			return scanner->searched + sizeof(word);
+		if (!step || scanner->searched + step > RECORD_MAX_SIZE)
+			return size;
+		if (step > left - scanner->searched)
+			break;
+		scanner->crc = record_crc(scanner->crc, item, step);
+		scanner->searched += step;
+	}
+	return left + 1;
 }
 
 /* Firmware that holds the magic number does not follow it with a version and a size. */
@@ -121,12 +182,18 @@ static void scan(struct scanner *scanner, bool is_last)
 
 	while (at < end) {
 		const uint8_t *start = find_record_magic(at, (size_t)(end - at));
-		size_t left = (size_t)(end - start), size = claimed_size(start, left);
+		size_t left = (size_t)(end - start), size = claimed_size(start, left), whole = size;
 
 		pass_on(scanner, at, start);
 		at = start;
-		if (!left || (size > left && !is_last))
+		if (size <= left && !scanner->gave_up)
+			whole = sealed_size(scanner, start, size, left);
+		if (!left || (whole > left && !is_last))
 			break;
+		if (whole <= left)
+			size = whole;
+		scanner->wasted += MAX(scanner->searched, size) - size;
+		scanner->searched = 0;
 		if (deliver(scanner, start, MIN(size, left))) {
 			at += size;
 			continue;
