@@ -128,6 +128,24 @@ TEST(an_offset_in_a_detached_part_goes_with_that_part)
 	assert_contains(decode_call_in("read_meter.cold", ""), " read_meter.cold+0x");
 }
 
+TEST(the_nops_at_the_start_of_a_function_have_its_first_line)
+{
+	static const char *const compilers[] = {
+		"gcc -g -fpatchable-function-entry=4 -fcf-protection=none",
+		"gcc -g -fpatchable-function-entry=4 -fcf-protection=none -ffunction-sections",
+	};
+
+	for (size_t n = 0; n < ARRAY_SIZE(compilers); n++) {
+		g_autofree char *text = NULL;
+
+		build_sample(compilers[n]);
+		text = places_of(IMAGE);
+		assert_lacks(text, "??");
+		assert_lacks(text, "_start\nstart.c:9\n");
+		assert_contains(text, "_start\nstart.c:12\n");
+	}
+}
+
 static void damage(const char *path, const char *whole, size_t size, uint64_t *seed)
 {
 	g_autofree char *bytes = g_memdup2(whole, size);

@@ -185,6 +185,24 @@ static bool enter_inlined_call(struct dwarf_entry *scope, uint64_t address)
 	return false;
 }
 
+/* gcc describes a function only from after the NOPs of -fpatchable-function-entry. */
+static uint64_t first_described(struct places *places, const struct symbol *symbol,
+				uint64_t address)
+{
+	const struct unit *unit = symbol ? unit_at(places, symbol->end - 1) : NULL;
+	GArray *rows = unit ? unit->lines.rows : NULL;
+	unsigned n = rows ? ranges_after(rows, symbol->start) : 0;
+
+	/* The last row of the function before may reach over them. */
+	for (; rows && n < rows->len; n++) {
+		uint64_t start = g_array_index(rows, struct line_row, n).start;
+
+		if (start >= symbol->start)
+			return symbol->sized && start < symbol->end ? MAX(start, address) : address;
+	}
+	return address;
+}
+
 static void fill_place(struct places *places, struct code_place *place, uint64_t address)
 {
 	const struct unit *unit = unit_at(places, address);
@@ -194,7 +212,6 @@ static void fill_place(struct places *places, struct code_place *place, uint64_t
 	bool has_scope = function && dwarf_entry_at(function->unit, function->offset, &scope);
 	struct location location = has_scope ? within(places, scope) : (struct location){ 0 };
 
-	place->symbol = image_function(places->image, address);
 	place->missing_dwo = unit ? unit->missing_dwo : NULL;
 	if (!location.function && place->symbol)
 		location.function = demangled(places, place->symbol->name);
@@ -235,7 +252,8 @@ const struct code_place *places_find(struct places *places, uint64_t address)
 		return place;
 	place = g_new0(struct code_place, 1);
 	place->locations = array_of(struct location);
-	fill_place(places, place, address);
+	place->symbol = image_function(places->image, address);
+	fill_place(places, place, first_described(places, place->symbol, address));
 	hide_wrappers(place->locations);
 	g_hash_table_insert(places->found, g_memdup2(&address, sizeof(address)), place);
 	return place;
