@@ -9,7 +9,8 @@
  *	orphans.c	code that no known path reaches
  *	ahead.c		the rule that the way out of some code implies
  *	function.c	whether the supposition held
- *	judge.c		a state against a rule
+ *	view.c		a state against a rule
+ *	judge.c		mending a rule, or deriving one
  *	claims.c	the rules that follow
  */
 #ifndef TOOLS_ANALYSIS_TRACE_H
@@ -212,6 +213,8 @@ bool plainest_rule(const struct trace *trace, const struct state *state, uint64_
 
 /* Is @stated, which may be NULL, more than a compiler's description of a call? */
 bool is_written_for_a_trap(const struct trace *trace, const struct unwind_rule *stated);
+
+/* view.c */
 
 /* Does the CFI at @address agree with @state? */
 bool cfi_agrees(const struct trace *trace, uint64_t address, const struct state *state);
