@@ -215,6 +215,14 @@ TEST(a_path_into_the_middle_of_an_instruction_overrides_nothing)
 				 rule_in(code->cfi->rows, address));
 }
 
+TEST(an_index_outside_its_table_overrides_nothing)
+{
+	const struct subject *code = subject("x86_64");
+	uint64_t address = address_of(code, "owns_a_case") + 1;
+
+	assert_ptr_equal(rule_in(code->analysis->rows, address), rule_in(code->cfi->rows, address));
+}
+
 TEST(code_that_runs_with_two_frames_gives_a_guess)
 {
 	assert_true(rule_is_guess(rule_at("x86_64", "shared_thunk")));

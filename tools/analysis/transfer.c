@@ -214,7 +214,15 @@ void jump(struct trace *trace, const struct block *block, const struct value *to
 	const struct value *sp = &state->regs[program->sp];
 
 	if (to->kind == VALUE_CONSTANT) {
-		jump_to(trace, block, code_address(program, to->offset), state);
+		uint64_t address = code_address(program, to->offset);
+
+		/* On a path that cannot be taken, a constant index may lie outside its table. */
+		if (insn->via == REG_ZERO || program_find(program, address) ||
+		    !ranges_find(program->extents, address) ||
+		    is_case(trace, insn->address, address, state))
+			jump_to(trace, block, address, state);
+		else
+			jump_to_unknown(trace, to, insn, state);
 	} else if (trace->exit) {
 		trace->outcome.conflict |= trace->entered != ENTERED_BY_CALL;
 		note_exit(trace, state, to);

@@ -227,6 +227,25 @@ CFI(entered_midway)
 	ret
 END_CFI(entered_midway)
 
+/* The index is never 1 here, and the item after the table's end belongs to another function. */
+FUNCTION(reads_past_its_table)
+	push	%rbx
+	mov	$1, %eax
+	jmp	*2f(, %rax, 8)
+1:	pop	%rbx
+	ret
+END(reads_past_its_table)
+
+	.pushsection .rodata
+2:	.quad	1b, .Lanother_functions_case
+	.popsection
+
+CFI(owns_a_case)
+	ret
+.Lanother_functions_case:
+	jmp	.Lanother_functions_case
+END_CFI(owns_a_case)
+
 /* It is called, and also jumped to with a frame, as gcc's thunk for a computed goto is. */
 CFI(shared_thunk)
 	jmp	*%rax
@@ -242,6 +261,7 @@ END(uses_the_shared_thunk)
 FUNCTION(enters_an_instruction_unless_zero)
 	test	%edi, %edi
 	jz	1f
+	call	reads_past_its_table
 	call	enters_an_instruction
 1:	ret
 END(enters_an_instruction_unless_zero)
