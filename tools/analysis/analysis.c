@@ -2,6 +2,7 @@
 /* Analyses every function, settles their claims, and lays those over the image's rows. */
 #include <inttypes.h>
 
+#include "../base/progress.h"
 #include "analysis.h"
 #include "trace.h"
 
@@ -20,6 +21,7 @@ static void analyse_all(struct program *program)
 		for (unsigned i = 0; i < program->in_order->len; i++) {
 			struct function *function = program->in_order->pdata[i];
 
+			progress_of_step("analysing functions", i, program->in_order->len);
 			if (function->cold)
 				continue;
 			if (function->known ||
@@ -291,6 +293,7 @@ struct analysis *analysis_run(const struct image *image, const struct image_cfi 
 				       array_of(struct range), array_of(struct range) };
 	program_init(&program, image, cfi);
 	analyse_all(&program);
+	progress_of_step("settling rules", 0, 0);
 	spread_proof(&program);
 	claims = gather_claims(&program);
 	settled = settle_all(&program, claims);

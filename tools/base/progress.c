@@ -20,7 +20,7 @@ static struct {
 	size_t done, total;
 	gint64 start, next_time;
 	int width; /* of what is on the screen */
-	bool is_running;
+	bool is_running, has_outer_count;
 } state;
 
 static void erase(void)
@@ -71,15 +71,22 @@ void progress_start(void)
 	painter = g_thread_new("progress", paint, NULL);
 }
 
-void progress(const char *what, size_t done, size_t total)
+void progress_of_step(const char *what, size_t done, size_t total)
 {
-	if (!painter)
+	if (!painter || state.has_outer_count)
 		return;
 	g_mutex_lock(&lock);
 	state.what = what;
 	state.done = done;
 	state.total = total;
 	g_mutex_unlock(&lock);
+}
+
+void progress(const char *what, size_t done, size_t total)
+{
+	state.has_outer_count = false;
+	progress_of_step(what, done, total);
+	state.has_outer_count = total > 1;
 }
 
 void progress_hide(void)

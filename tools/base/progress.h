@@ -14,6 +14,9 @@ void progress_start(void);
  */
 void progress(const char *what, size_t done, size_t total);
 
+/* The same, for a step that may be one of many. It gives way to a count of those. */
+void progress_of_step(const char *what, size_t done, size_t total);
+
 /* Erases the line for a moment, so that a message can be printed. */
 void progress_hide(void);
 

@@ -203,7 +203,7 @@ static void find_namesakes(GPtrArray *groups)
 void fleet_settle(struct fleet *fleet)
 {
 	find_namesakes(fleet->groups);
-	releases_settle(&fleet->releases);
+	releases_settle(&fleet->releases, fleet->builds);
 	for (unsigned n = 0; n < fleet->groups->len; n++) {
 		count_releases(fleet->groups->pdata[n]);
 		if (fleet->releases.are_versions)

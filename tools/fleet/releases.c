@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "releases.h"
 
-#include "../decode/builds.h"
-
 #define VERSION_IN_PATH \
 	"(?<![0-9])(?:\\d+(?:\\.\\d+)+|(?<![a-z])v\\d+(?:\\.\\d+)*)(?:-(?:rc|alpha|beta|pre)\\.?\\d*)?"
 
@@ -106,13 +104,13 @@ static int compare_releases(const void *a, const void *b)
 }
 
 /* How much of each path is the folder that holds all the builds. */
-static size_t shared_folder(GList *origins)
+static size_t shared_folder(GPtrArray *builds)
 {
-	const char *first = ((struct origin *)origins->data)->build->path;
+	const char *first = ((struct build *)builds->pdata[0])->path;
 	size_t shared = strlen(first);
 
-	for (; origins; origins = origins->next) {
-		const char *path = ((struct origin *)origins->data)->build->path;
+	for (unsigned n = 1; n < builds->len; n++) {
+		const char *path = ((struct build *)builds->pdata[n])->path;
 		size_t same = 0;
 
 		while (same < shared && path[same] == first[same])
@@ -173,14 +171,14 @@ static int compare_origins(const void *a, const void *b)
 	return order ? order : strcmp(ours->build->path, theirs->build->path);
 }
 
-void releases_settle(struct releases *releases)
+void releases_settle(struct releases *releases, const struct builds *builds)
 {
 	g_autoptr(GList) origins =
 		g_list_sort(g_hash_table_get_keys(releases->origins), compare_origins);
 	g_autoptr(GHashTable) versions = versions_by_build(origins);
 	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GRegex) pattern = g_regex_new(VERSION_IN_PATH, G_REGEX_RAW, 0, NULL);
-	size_t shared = origins ? shared_folder(origins) : 0;
+	size_t shared = origins ? shared_folder(builds->all) : 0;
 
 	releases->are_versions = true;
 	for (GList *link = origins; link; link = link->next) {

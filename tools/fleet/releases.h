@@ -3,6 +3,7 @@
 #ifndef TOOLS_FLEET_RELEASES_H
 #define TOOLS_FLEET_RELEASES_H
 
+#include "../decode/builds.h"
 #include "../decode/crash.h"
 
 /* The builds that share a version, such as those for several boards. */
@@ -34,7 +35,7 @@ void releases_clear(struct releases *releases);
 const struct origin *releases_origin(struct releases *releases, const struct crash *crash);
 
 /* Call it once every crash has been seen. */
-void releases_settle(struct releases *releases);
+void releases_settle(struct releases *releases, const struct builds *builds);
 
 /* Is @a likely to be of a later release than @b? This does not need them settled. */
 bool origin_is_newer(const struct origin *a, const struct origin *b);

@@ -114,16 +114,17 @@ static void echo_line(const char *line)
 /* Nobody wants a dump of memory copied to their terminal. */
 static bool is_dump(GBytes *head)
 {
-	size_t size, zeros = 0;
+	size_t size, zeros = 0, odd = 0;
 	const uint8_t *bytes = g_bytes_get_data(head, &size);
 
 	for (size_t n = 0; n < size; n++) {
-		zeros = bytes[n] ? 0 : zeros + 1;
-		if (starts_with_record_magic(bytes + n, size - n) ||
-		    (zeros == 4 && size >= MIN_DUMP_SIZE))
+		if (starts_with_record_magic(bytes + n, size - n))
 			return true;
+		/* UTF-16 has zeros too, but no runs of them. */
+		zeros = bytes[n] ? 0 : zeros + 1;
+		odd += zeros > 2 || (bytes[n] && bytes[n] < ' ' && !strchr("\t\n\r\033", bytes[n]));
 	}
-	return false;
+	return size >= MIN_DUMP_SIZE && odd > size / 16;
 }
 
 /* Adds to @head until that has @wanted bytes. With @may_pause, a pause in the stream ends it too.
