@@ -29,7 +29,8 @@ if(UNSPOOL_STATIC)
 	add_compile_definitions(GLIB_STATIC_COMPILATION)
 endif()
 include_directories(SYSTEM ${${modules}_INCLUDE_DIRS})
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70
+	GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_70)
 set(targets_header "${CMAKE_CURRENT_BINARY_DIR}/targets.h")
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-include;${targets_header}>")
 

@@ -54,6 +54,7 @@ tool_modules := glib-2.0 jansson zlib libzstd
 tool_includes = $(eval tool_includes := $(patsubst -I%,-isystem %, \
 	$(shell pkg-config --cflags $(tool_modules))))$(tool_includes)
 TOOL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Itools $(tool_includes) \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_70 \
 	'-DTARGETS(X)=$(foreach t,$(TOOL_TARGETS),X($t))' '-DTARGETS_LEFT_OUT="$(tool_left_out)"'
 # The C++ runtime has the demangler. clang takes this name for whichever runtime it uses.
 TOOL_LIBS = $(shell pkg-config --libs $(tool_modules)) -lstdc++ \
