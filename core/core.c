@@ -8,7 +8,7 @@
 #include "base/reader.c"
 #include "base/regs.c"
 
-#if CONFIG_UNSPOOL_DWARF
+#if HAS_DWARF
 #include "source/dwarf/pointer.c"
 #include "source/dwarf/usual.c"
 #include "source/dwarf/record.c"
@@ -21,37 +21,47 @@
 #if HAS_EHABI
 #include "source/ehabi/ehabi.c"
 #endif
-#if CONFIG_UNSPOOL_PACKED
+#if HAS_PACKED
 #include "source/packed/packed.c"
 #endif
 #include "source/source.c"
 
-#include "walk/space.c"
-#include "walk/gate.c"
+#include "space/space.c"
+#include "space/gate.c"
+
+#include "code/call.c"
+
 #include "walk/expression.c"
 #include "walk/check.c"
 #include "walk/apply.c"
 #include "walk/layout.c"
 #include "walk/fallback.c"
 #include "walk/step.c"
+#include "walk/scan.c"
 #include "walk/cursor.c"
-#include "walk/hurry/warm.c"
-#include "walk/hurry/runs.c"
-#include "walk/hurry/hurry.c"
-#include "walk/backtrace.c"
+#include "walk/diagnose.c"
+
+#if HAS_FAST_WALK
+#include "fast/warm.c"
+#include "fast/runs.c"
+#include "fast/hurry.c"
+#include "fast/backtrace.c"
+#endif
 
 #include "report/text.c"
 #include "report/registers.c"
 #include "report/stop.c"
-#if CONFIG_UNSPOOL_NAMES
 #include "report/names.c"
-#endif
 #include "report/frame.c"
-#include "report/fold.c"
 #include "report/trace.c"
-#if CONFIG_UNSPOOL_MARKUP
+#include "report/listing.c"
 #include "report/markup.c"
-#endif
-#if CONFIG_UNSPOOL_RECORD
-#include "report/record/record.c"
-#endif
+
+#include "record/store.c"
+#include "record/items.c"
+#include "record/frames.c"
+#include "record/stacks.c"
+#include "record/save.c"
+#include "record/parse.c"
+#include "record/print.c"
+#include "record/export.c"

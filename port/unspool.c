@@ -5,21 +5,31 @@
  * "unspool link" compiles both with a header that says what the image uses, which
  * port/link/probe.h describes. Without that header they hold everything.
  */
-#include <unspool/sources.h>
+#define UNSPOOL_LIBRARY
+#define UNSPOOL_ONE_UNIT
 
-#if !defined(UNSPOOL_TAILORED) || UNSPOOL_HAS_PORT
-#define HAS_PORT 1
-#else
-#define HAS_PORT 0
+#include <unspool/guest.h>
+#include <unspool/panic.h>
+#include <unspool/sources.h>
+#include <unspool/trap.h>
+
+#include "panic/config.h"
+#if TAILORED
+#include "link/exports.h"
 #endif
 
 #include UNSPOOL_ARCH_C
 
 #if HAS_PORT
-#include "panic/cpus.c"
 #include "panic/image.c"
+#include "panic/console.c"
+#include "panic/cpus.c"
 #include "panic/report.c"
 #include "panic/panic.c"
 #include "panic/warn.c"
 #include "panic/self-check.c"
+#if TAILORED && !IS_HOSTED
+#include "panic/libc.c"
 #endif
+#endif
+#include "panic/callers.c"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* An exception's syndrome in words: Arm ARM, "ESR_EL1, Exception Syndrome Register". */
-#include "../../core/base/base.h"
+#include "../../core/base/arch.h"
+#include "../../core/report/text.h"
 
 #define ESR_CLASS(esr)	((unsigned)((esr) >> 26) & 0x3f)
 #define ESR_IMMEDIATE	0xffff
@@ -81,15 +82,13 @@ static void put_abort(const struct unspool_writer *writer, const struct unspool_
 	unspool_put(writer, ", ");
 	unspool_put(writer, name_by_key(status_names, has_level ? status & ~STATUS_LEVEL : status));
 	if (has_level) {
-		unspool_put(writer, " at level ");
-		unspool_put_decimal(writer, status & STATUS_LEVEL);
+		put_decimal(writer, " at level ", status & STATUS_LEVEL);
 	}
 	unspool_put(writer, access);
 	if (cause->code & ESR_FAR_INVALID) {
 		unspool_put(writer, "an unknown address");
 	} else {
-		unspool_put(writer, "0x");
-		unspool_put_hex(writer, cause->address, 2 * UNSPOOL_ADDR_SIZE);
+		put_address(writer, "0x", cause->address);
 	}
 }
 
@@ -109,10 +108,17 @@ UNSPOOL_API void unspool_print_cause(const struct unspool_writer *writer,
 	} else if ((class & ~1U) == CLASS_DATA_ABORT) {
 		put_abort(writer, cause, cause->code & ESR_WRITE ? ", write to " : ", read from ");
 	} else if (class == CLASS_BRK || (class >= CLASS_SVC && class <= CLASS_SMC)) {
-		unspool_put(writer, " 0x");
-		unspool_put_hex(writer, cause->code & ESR_IMMEDIATE, 1);
+		put_number(writer, " 0x", cause->code & ESR_IMMEDIATE, 1);
 	}
-	unspool_put(writer, " (ESR 0x");
-	unspool_put_hex(writer, cause->code, 8);
+	put_number(writer, " (ESR 0x", cause->code, 8);
 	unspool_put(writer, ")");
+}
+
+INTERNAL unspool_addr arch_overflow_reach(const struct unspool_cause *cause,
+					  const struct unspool_regs *regs)
+{
+	if (ESR_CLASS(cause->code) != CLASS_DATA_ABORT + 1 || cause->detail & VECTOR_KIND ||
+	    cause->code & ESR_FAR_INVALID)
+		return 0;
+	return reach_if_on_stack(cause->address, regs);
 }

@@ -4,7 +4,7 @@
  * and no epilogue at all. So a rule for an interrupted PC is held against x30, and against the
  * straight run of instructions around it.
  */
-#include "../../core/walk/gate.h"
+#include "../../core/space/gate.h"
 #include "code.h"
 
 #define RUN_MAX_INSNS 16

@@ -130,7 +130,7 @@ static bool rule_from_model(const struct model *m, enum unspool_source source, s
 	return true;
 }
 
-static bool is_return_address(const struct unspool_cursor *cursor, unspool_addr origin)
+static bool holds_return_address(const struct unspool_cursor *cursor, unspool_addr origin)
 {
 	unspool_addr pc;
 
@@ -155,7 +155,7 @@ static bool guess_ahead(struct model *m, const struct unspool_cursor *cursor, st
 			outcome = follow_path(m, NO_GOAL);
 		}
 		if (outcome == PATH_RETURNS && rule_from_model(m, UNSPOOL_SOURCE_CODE, rule) &&
-		    is_return_address(cursor, m->origin[REG_LR]))
+		    holds_return_address(cursor, m->origin[REG_LR]))
 			return true;
 	}
 	return false;
@@ -256,7 +256,7 @@ static void weigh_frame(struct model *m, unspool_addr entry, struct rule *rule)
 		   (arch_follows_call(cursor->space, lr) && has_same_frame(m, cursor, lr))) {
 		/* The frame was whole at the prologue's end, or at this function's last call. */
 		rule->caller.unsure = false;
-	} else if (is_return_address(cursor, REG_LR)) {
+	} else if (holds_return_address(cursor, REG_LR)) {
 		rule->caller.unsure = true;
 	}
 }
@@ -296,7 +296,7 @@ INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *r
 	if (cursor->regs.interrupted &&
 	    read_ahead(&m, cursor, UNSPOOL_SOURCE_CODE, 0, rule) == PATH_RETURNS) {
 		/* With no table to say so, these bytes may not be code at all. */
-		rule->caller.unsure = !is_return_address(cursor, m.origin[REG_LR]);
+		rule->caller.unsure = !holds_return_address(cursor, m.origin[REG_LR]);
 		return true;
 	}
 	if (!has_column(&cursor->regs, COLUMN_SP) || !guess_ahead(&m, cursor, rule))

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Exception frames and frame records. */
 #include "../../core/base/arch.h"
-#include "../../core/source/ehabi/pop.h"
 #include "exception.h"
 
-#define COLUMN_PSP	UNSPOOL_GENERAL_REGS
-#define STACKED_COLUMNS (0xf | 1U << UNSPOOL_REG_R12 | 1U << UNSPOOL_REG_LR | 1U << COLUMN_PC)
+/* Only the fault entry is certain to leave the library privileged. */
+#define MAY_WRITE_UNPRIVILEGED (USES_ANY_STORE || CALLS(panic_at) || HAS_PLAIN_PANIC)
 
 INTERNAL bool arch_is_boundary(unspool_addr pc)
 {
@@ -28,7 +27,7 @@ static bool stacks_all_fp_registers(void)
 #endif
 }
 
-static stop_t check_exc_return(unspool_addr code)
+INTERNAL stop_t check_exc_return(unspool_addr code)
 {
 	unspool_addr fixed =
 		EXC_RETURN | (MAY_BE_ARMV8M ? 0 : EXC_RETURN_S | EXC_RETURN_DCRS | EXC_RETURN_ES);
@@ -44,30 +43,47 @@ static stop_t check_exc_return(unspool_addr code)
 	return UNSPOOL_STOP_NONE;
 }
 
-INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule)
+INTERNAL unspool_addr frame_size(unspool_addr code)
 {
-	unspool_addr code = regs->value[COLUMN_PC];
-	stop_t stop = check_exc_return(code);
+	unspool_addr size = FRAME_BASIC_SIZE;
+
+	if (MAY_BE_ARMV8M && !(code & EXC_RETURN_DCRS))
+		size += FRAME_EXTRA_SIZE;
+	if (MAY_HAVE_FPU && !(code & EXC_RETURN_FTYPE))
+		size += FRAME_FP_SIZE + ((code & EXC_RETURN_S) && stacks_all_fp_registers()
+						 ? FRAME_SECURE_FP_SIZE
+						 : 0);
+	return size;
+}
+
+INTERNAL stop_t arch_boundary_rule(unspool_addr pc, struct rule *rule)
+{
+	stop_t stop = check_exc_return(pc);
+	unspool_addr slot = first_slot(pc) - frame_size(pc);
 
 	if (stop)
 		return stop;
-	if (code & EXC_RETURN_SPSEL)
+	if (is_on_process_stack(pc))
 		rule->cfa_column = COLUMN_PSP;
-	if (MAY_BE_ARMV8M && !(code & EXC_RETURN_DCRS)) {
-		rule->cfa_offset = FRAME_SIGNATURE_SIZE;
-		pop_columns(rule, UNSPOOL_PRESERVED & ~column_bit(COLUMN_PSP));
-	}
-	pop_columns(rule, STACKED_COLUMNS);
-	pop_columns(rule, column_bit(COLUMN_STATUS));
-	if (!(code & EXC_RETURN_FTYPE))
-		rule->cfa_offset +=
-			FRAME_FP_SIZE + ((code & EXC_RETURN_S) && stacks_all_fp_registers()
-						 ? FRAME_SECURE_FP_SIZE
-						 : 0);
-	pop_finish(rule);
+	rule->cfa_offset = frame_size(pc);
+	rule->return_column = COLUMN_PC;
 	rule->caller.interrupted = true;
+	for (const uint8_t *column = first_stacked(pc); column != STACKED_END; slot += WORD_SIZE)
+		set_column(&rule->caller, *column++, HOW_OFFSET, slot);
 	return UNSPOOL_STOP_NONE;
 }
+
+#if UNSPOOL_ARCH_CLEANS_CACHE
+/* In a fault the MPU is off, so that even memory which it made uncached is written back late. */
+INTERNAL void arch_clean_cache(const void *line)
+{
+	if ((MAY_WRITE_UNPRIVILEGED && !is_privileged()) || !(SCB_CCR & CCR_DC))
+		return;
+	__asm__ __volatile__("dsb" ::: "memory");
+	SCB_DCCMVAC = (uint32_t)line;
+	__asm__ __volatile__("dsb" ::: "memory");
+}
+#endif
 
 INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp)
 {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* The library's assembly for Cortex-M, as port/unspool-asm.S includes it. */
+#if HAS_CAPTURE
 #include "native/capture.S"
-#if !defined(UNSPOOL_TAILORED) || UNSPOOL_HAS_PORT
+#endif
+#if HAS_PORT
 #include "native/entry.S"
 #endif

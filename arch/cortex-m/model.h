@@ -12,7 +12,7 @@
 #define UNSPOOL_CORTEX_M_MODEL_H
 
 #include "../../core/base/arch.h"
-#include "../../core/walk/gate.h"
+#include "../../core/space/gate.h"
 #include "exception.h"
 
 #define REG_IP UNSPOOL_REG_R12

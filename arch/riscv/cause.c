@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* A trap's cause in words: RISC-V privileged architecture, "Machine Cause Register". */
-#include "../../core/base/base.h"
+#include "../../core/base/arch.h"
+#include "../../core/report/text.h"
 
 #define CAUSE_INTERRUPT		  ((unspool_addr)1 << (WORD_BITS - 1))
 #define CAUSE_CODE		  0xfff /* a CLIC keeps state of its own above it */
 #define CAUSE_ILLEGAL_INSTRUCTION 2
+#define CAUSE_STORE_ACCESS	  7
+#define CAUSE_STORE_PAGE	  15
 
 /* In order of code. One that ends in a space is followed by the address. */
 static const char exception_names[] = "misaligned fetch from \0"
@@ -62,13 +65,20 @@ UNSPOOL_API void unspool_print_cause(const struct unspool_writer *writer,
 			     : put_nth(writer, exception_names, sizeof(exception_names), code);
 
 	if (!last) {
-		unspool_put(writer, interrupt ? "interrupt " : "exception ");
-		unspool_put_decimal(writer, code);
+		put_decimal(writer, interrupt ? "interrupt " : "exception ", code);
 	} else if (last == ' ') {
-		unspool_put(writer, "0x");
-		unspool_put_hex(writer, cause->address, 2 * UNSPOOL_ADDR_SIZE);
+		put_address(writer, "0x", cause->address);
 	} else if (!interrupt && code == CAUSE_ILLEGAL_INSTRUCTION && cause->address) {
-		unspool_put(writer, " 0x");
-		unspool_put_hex(writer, cause->address, 4);
+		put_number(writer, " 0x", cause->address, 4);
 	}
+}
+
+INTERNAL unspool_addr arch_overflow_reach(const struct unspool_cause *cause,
+					  const struct unspool_regs *regs)
+{
+	unspool_addr code = cause->code & (CAUSE_INTERRUPT | CAUSE_CODE);
+
+	if (code != CAUSE_STORE_ACCESS && code != CAUSE_STORE_PAGE)
+		return 0;
+	return reach_if_on_stack(cause->address, regs);
 }

@@ -4,6 +4,7 @@
 
 #include "registers.c"
 #include "frames.c"
+#include "frame-pointer.c"
 #include "call.c"
 #include "path-decode.c"
 #include "path.c"

@@ -2,7 +2,8 @@
 /* A trap's cause in words: Intel SDM volume 3, "Exception and Interrupt Reference". */
 #include <unspool/trap.h>
 
-#include "../../core/base/base.h"
+#include "../../core/base/arch.h"
+#include "../../core/report/text.h"
 
 #define VECTOR_INVALID_TSS	  10
 #define VECTOR_GENERAL_PROTECTION 13
@@ -53,17 +54,13 @@ static const char exception_names[] = "divide error\0"
 
 static void put_vector(const struct unspool_writer *writer, unspool_addr vector)
 {
-	const char *name = "";
+	const char *name =
+		vector < EXCEPTION_VECTORS ? nth_string(exception_names, (unsigned)vector) : "";
 
-	if (vector < EXCEPTION_VECTORS) {
-		name = exception_names;
-		for (unspool_addr left = vector; left; name++)
-			left -= !*name;
-	}
 	unspool_put(writer, name);
 	if (!*name) {
-		unspool_put(writer, vector < EXCEPTION_VECTORS ? "exception " : "interrupt ");
-		unspool_put_decimal(writer, vector);
+		put_decimal(writer, vector < EXCEPTION_VECTORS ? "exception " : "interrupt ",
+			    vector);
 	}
 }
 
@@ -71,10 +68,11 @@ static void put_page_fault(const struct unspool_writer *writer, const struct uns
 {
 	unspool_addr error = cause->detail;
 
-	unspool_put(writer, error & PAGE_FETCH	 ? ", fetch from 0x"
-			    : error & PAGE_WRITE ? ", write to 0x"
-						 : ", read from 0x");
-	unspool_put_hex(writer, cause->address, 2 * UNSPOOL_ADDR_SIZE);
+	put_address(writer,
+		    error & PAGE_FETCH	 ? ", fetch from 0x"
+		    : error & PAGE_WRITE ? ", write to 0x"
+					 : ", read from 0x",
+		    cause->address);
 	if (error & PAGE_USER)
 		unspool_put(writer, " in user mode");
 	if (error & PAGE_RESERVED_BIT)
@@ -92,14 +90,11 @@ static void put_error_code(const struct unspool_writer *writer, const struct uns
 	unspool_addr error = cause->detail;
 
 	if (cause->code < VECTOR_INVALID_TSS || cause->code > VECTOR_GENERAL_PROTECTION) {
-		unspool_put(writer, ", error code 0x");
-		unspool_put_hex(writer, error, 1);
+		put_number(writer, ", error code 0x", error, 1);
 	} else if (error & SELECTOR_IN_IDT) {
-		unspool_put(writer, ", IDT entry ");
-		unspool_put_decimal(writer, error >> SELECTOR_INDEX_SHIFT);
+		put_decimal(writer, ", IDT entry ", error >> SELECTOR_INDEX_SHIFT);
 	} else {
-		unspool_put(writer, ", selector 0x");
-		unspool_put_hex(writer, error & ~(unspool_addr)SELECTOR_EXTERNAL, 1);
+		put_number(writer, ", selector 0x", error & ~(unspool_addr)SELECTOR_EXTERNAL, 1);
 	}
 }
 
@@ -112,9 +107,18 @@ UNSPOOL_API void unspool_print_cause(const struct unspool_writer *writer,
 	} else if (cause->code == UNSPOOL_VECTOR_DOUBLE_FAULT && cause->address) {
 		/* CR2 may be older than this fault, but after an overflow it is in the guard page.
 		 */
-		unspool_put(writer, ", last page fault at 0x");
-		unspool_put_hex(writer, cause->address, 2 * UNSPOOL_ADDR_SIZE);
+		put_address(writer, ", last page fault at 0x", cause->address);
 	} else if (cause->detail) {
 		put_error_code(writer, cause);
 	}
+}
+
+INTERNAL unspool_addr arch_overflow_reach(const struct unspool_cause *cause,
+					  const struct unspool_regs *regs)
+{
+	if (cause->code == UNSPOOL_VECTOR_DOUBLE_FAULT ||
+	    (cause->code == UNSPOOL_VECTOR_PAGE_FAULT &&
+	     !(cause->detail & (PAGE_FETCH | PAGE_USER))))
+		return reach_if_on_stack(cause->address, regs);
+	return 0;
 }

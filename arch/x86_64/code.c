@@ -252,7 +252,7 @@ INTERNAL NOINLINE bool arch_code_rule(const struct unspool_cursor *cursor, struc
 
 	if (words >= 0 && return_address_at(cursor, (unsigned)words))
 		return rule_above(rule, (unsigned)words);
-	return CONFIG_UNSPOOL_FRAME_POINTERS && cursor->module->frame_pointers &&
+	return HAS_FRAME_POINTERS && cursor->module->frame_pointers &&
 	       !cursor->module->execute_only && rule_with_frame_pointers(cursor, rule);
 }
 

@@ -4,6 +4,7 @@
 
 #include "registers.c"
 #include "frames.c"
+#include "frame-pointer.c"
 #include "../x86/call.c"
 #include "code.c"
 #include "cause.c"

@@ -5,5 +5,5 @@
 #include "native/trap.c"
 #include "../../port/hypervisor/x86_64/paging.c"
 #if HAS_PORT
-#include "native/fault.c"
+#include "native/panic.c"
 #endif

@@ -25,6 +25,36 @@
 #define UNSPOOL_ARCH_NO_MULTIPLY 0
 #endif
 
+/* Dividing needs none. */
+#ifndef UNSPOOL_ARCH_DIVIDES
+#define UNSPOOL_ARCH_DIVIDES 0
+#endif
+
+/* A walk may come to a frame of another privilege level or security state. */
+#ifndef UNSPOOL_ARCH_PRIVILEGES
+#define UNSPOOL_ARCH_PRIVILEGES 1
+#endif
+
+/* An image may run at another address than it was linked for. */
+#ifndef UNSPOOL_ARCH_MAY_MOVE
+#define UNSPOOL_ARCH_MAY_MOVE 1
+#endif
+
+/* A build that knows nothing of the port takes it to have several CPUs. */
+#ifndef UNSPOOL_ARCH_USUALLY_SMP
+#define UNSPOOL_ARCH_USUALLY_SMP 1
+#endif
+
+/* What a fault in a hook puts on the panic's stack: a trap frame, and those of its handlers. */
+#ifndef UNSPOOL_ARCH_TRAP_STACK
+#define UNSPOOL_ARCH_TRAP_STACK (192 * UNSPOOL_ADDR_SIZE)
+#endif
+
+/* The columns, SP and PC aside, that this processor has of those that a callee preserves. */
+#ifndef UNSPOOL_CAPTURED
+#define UNSPOOL_CAPTURED UNSPOOL_PRESERVED
+#endif
+
 /* Some return addresses are magic values: see arch_is_boundary(). */
 #ifndef UNSPOOL_ARCH_BOUNDARIES
 #define UNSPOOL_ARCH_BOUNDARIES 0
@@ -60,9 +90,34 @@
 #define UNSPOOL_ARCH_STATUS_RUNS 0
 #endif
 
+/* Status bits that a walk needs from a trap frame, where they follow the PC. */
+#ifndef UNSPOOL_ARCH_STATUS_BITS
+#define UNSPOOL_ARCH_STATUS_BITS 0
+#endif
+
+/* unspool_regs_from_switch() takes a space, and reads the task's stack. */
+#ifndef UNSPOOL_ARCH_SWITCH_ON_STACK
+#define UNSPOOL_ARCH_SWITCH_ON_STACK 0
+#endif
+
+/* The processor may fail to save the interrupted PC, which is then UNSPOOL_PC_UNKNOWN. */
+#ifndef UNSPOOL_ARCH_LOSES_PC
+#define UNSPOOL_ARCH_LOSES_PC 0
+#endif
+
+/* A store's bytes may stay in a data cache, which arch_clean_cache() writes back. */
+#ifndef UNSPOOL_ARCH_CLEANS_CACHE
+#define UNSPOOL_ARCH_CLEANS_CACHE 0
+#endif
+
 /* arch_review_rule() wants to know the bounds of the function. */
 #ifndef UNSPOOL_ARCH_FUNCTION_RANGE
 #define UNSPOOL_ARCH_FUNCTION_RANGE 0
+#endif
+
+/* Compilers save the return address in the highest word of nearly every frame. */
+#ifndef UNSPOOL_ARCH_RETURN_ON_TOP
+#define UNSPOOL_ARCH_RETURN_ON_TOP 1
 #endif
 
 /* A frame record may lie anywhere in its frame, so it does not give the caller's SP. */

@@ -31,6 +31,9 @@ INLINE unsigned arch_dwarf_number(unsigned column)
 }
 #endif
 
+/* The names of the PC and then of the other columns, each terminated and at least three wide. */
+INTERNAL const char *arch_column_names(void);
+
 /* @count registers from @first, called @name then a number from @base; one alone has no number. */
 struct register_names {
 	uint16_t first;
@@ -38,8 +41,32 @@ struct register_names {
 	char name[8];
 };
 
-/* The last entry has a count of zero. */
+/* The registers that have no column. The last entry has a count of zero. */
 INTERNAL const struct register_names *arch_register_names(void);
+
+/* cause.c */
+
+/*
+ * Does @cause show that the stack at the SP of @regs could not be used? If so, returns how far
+ * below declared memory an overflow may have taken that SP, and otherwise 0.
+ */
+INTERNAL unspool_addr arch_overflow_reach(const struct unspool_cause *cause,
+					  const struct unspool_regs *regs);
+
+#define OVERFLOW_MAX_BYTES 0x10000
+
+/* A fault at @address was one of the stack: of a push, or of a store into the frame just made. */
+INLINE unspool_addr reach_if_on_stack(unspool_addr address, const struct unspool_regs *regs)
+{
+	enum {
+		MAX_PUSH = 512,
+		MAX_FRAME = 4096
+	};
+
+	return address + MAX_PUSH - regs->value[COLUMN_SP] < MAX_PUSH + MAX_FRAME
+		       ? OVERFLOW_MAX_BYTES
+		       : 0;
+}
 
 /* frames.c */
 
@@ -52,7 +79,7 @@ INTERNAL unspool_addr arch_code_address(const struct unspool_space *space, unspo
  */
 #if UNSPOOL_ARCH_BOUNDARIES
 INTERNAL bool arch_is_boundary(unspool_addr pc);
-INTERNAL stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule);
+INTERNAL stop_t arch_boundary_rule(unspool_addr pc, struct rule *rule);
 #else
 INLINE bool arch_is_boundary(unspool_addr pc)
 {
@@ -60,9 +87,9 @@ INLINE bool arch_is_boundary(unspool_addr pc)
 	return false;
 }
 
-INLINE stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *rule)
+INLINE stop_t arch_boundary_rule(unspool_addr pc, struct rule *rule)
 {
-	(void)regs, (void)rule;
+	(void)pc, (void)rule;
 	return UNSPOOL_STOP_BAD_TRAP_FRAME;
 }
 #endif
@@ -73,13 +100,21 @@ INLINE stop_t arch_boundary_rule(const struct unspool_regs *regs, struct rule *r
  */
 INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp);
 
+#if UNSPOOL_ARCH_CLEANS_CACHE && !defined(UNSPOOL_FOREIGN)
+INTERNAL void arch_clean_cache(const void *line);
+#else
+#define arch_clean_cache(line) ((void)(line))
+#endif
+
+/* frame-pointer.c, which may read the stack through the gate. */
+
 /*
  * Adds the CFA and columns of a frame record to an initialised rule, or returns false if this
  * module keeps none that can be followed. The CFA counts from the frame pointer.
  */
 INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule *rule);
 
-/* code.c: answers that come from reading instructions, through walk/gate.h. */
+/* code.c: answers that come from reading instructions, through space/gate.h. */
 
 /* Does a call instruction end at @pc? */
 INTERNAL bool arch_follows_call(const struct unspool_space *space, unspool_addr pc);

@@ -24,6 +24,11 @@ INLINE unspool_addr divide(unspool_addr *value, unspool_addr divisor)
 {
 	unspool_addr quotient = 0, bit = 1;
 
+	if (UNSPOOL_ARCH_DIVIDES) {
+		quotient = *value / divisor;
+		*value %= divisor;
+		return quotient;
+	}
 	for (; divisor <= *value >> 1; divisor <<= 1)
 		bit <<= 1;
 	for (; bit; bit >>= 1, divisor >>= 1) {

@@ -22,7 +22,7 @@
 #define NOINLINE      __attribute__((__noinline__))
 
 /* Where speed is wanted, all that a function calls becomes part of it, but for slow paths. */
-#if CONFIG_UNSPOOL_FAST && !defined(__OPTIMIZE_SIZE__)
+#if HAS_FAST && !defined(__OPTIMIZE_SIZE__)
 #define FLATTEN	  __attribute__((__flatten__))
 #define SLOW_PATH NOINLINE
 #else
@@ -44,6 +44,9 @@
 
 #define RARELY(condition)  __builtin_expect(!!(condition), 0)
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
+
+/* The most that is printed or recorded of a text that the program gives. */
+#define MAX_MESSAGE 200
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define WORD_SIZE	((unspool_addr)UNSPOOL_ADDR_SIZE)

@@ -107,7 +107,7 @@ INLINE unspool_addr read_leb(struct reader *r, bool is_signed)
 	struct reader rest;
 	unspool_addr value;
 
-	if (!CONFIG_UNSPOOL_FAST)
+	if (!HAS_FAST)
 		return read_long_leb(r, is_signed);
 	if (!RARELY(r->at == r->end || *r->at >= 0x80))
 		return is_signed ? sign_extend(*r->at++, 7) : *r->at++;

@@ -27,6 +27,11 @@ UNSPOOL_API void unspool_regs_set_pc(struct unspool_regs *regs, unspool_addr pc,
 	regs->interrupted = interrupted;
 }
 
+UNSPOOL_API void unspool_regs_set_overflowed(struct unspool_regs *regs)
+{
+	regs->held |= REGS_OVERFLOWED;
+}
+
 UNSPOOL_API bool unspool_regs_get(const struct unspool_regs *regs, unsigned dwarf_number,
 				  unspool_addr *value)
 {

@@ -10,7 +10,7 @@
 #ifndef UNSPOOL_BASE_RULE_H
 #define UNSPOOL_BASE_RULE_H
 
-#include "base.h"
+#include "own.h"
 
 #define COLUMN_SP     UNSPOOL_REG_SP
 #define COLUMN_FP     UNSPOOL_REG_FP
@@ -19,6 +19,9 @@
 #define COLUMN_NONE   UNSPOOL_COLUMNS /* a register that is not tracked */
 
 #define ALL_COLUMNS (((unspool_mask)1 << UNSPOOL_COLUMNS) - 1)
+
+/* Not a column, but kept among them in the registers that a walk starts from. */
+#define REGS_OVERFLOWED ((unspool_mask)1 << COLUMN_NONE)
 
 /* Where a call leaves its return address. */
 #ifdef UNSPOOL_REG_LR
@@ -56,7 +59,7 @@ enum rule_flag {
 };
 
 /* What a source starts with, if the hint is of any use. */
-#define RULE_PLAIN_HINT (CONFIG_UNSPOOL_FAST ? RULE_PLAIN : 0)
+#define RULE_PLAIN_HINT (HAS_FAST ? RULE_PLAIN : 0)
 
 struct rule {
 	uint8_t cfa_column;
@@ -124,7 +127,14 @@ INLINE enum how column_how(const struct unspool_regs *regs, unsigned column)
 	return (enum how)regs->how[column];
 }
 
-INLINE void set_column(struct unspool_regs *regs, unsigned column, enum how how, unspool_addr value)
+/* For the registers that a walk starts from. Only a copy of a cursor's has any as addresses. */
+ALWAYS_INLINE bool has_value(const struct unspool_regs *regs, unsigned column)
+{
+	return has_column(regs, column) && (!HAS_USERS_REGS || regs->how[column] == HOW_VALUE);
+}
+
+INLINE_UNLESS_SMALL void set_column(struct unspool_regs *regs, unsigned column, enum how how,
+				    unspool_addr value)
 {
 	regs->held |= column_bit(column);
 	regs->how[column] = (uint8_t)how;
@@ -136,18 +146,19 @@ INLINE void drop_column(struct unspool_regs *regs, unsigned column)
 	regs->held &= ~column_bit(column);
 }
 
-/* Copies all that @from holds, and keeps the columns in @kept, which @to holds. */
-INLINE_UNLESS_SMALL void merge_regs(struct unspool_regs *to, const struct unspool_regs *from,
-				    unspool_mask kept)
+INLINE_UNLESS_SMALL void copy_regs(struct unspool_regs *to, const struct unspool_regs *from)
 {
-	unspool_mask held = from->held & ALL_COLUMNS;
 	unsigned column;
 
-	for_each_column(column, held) {
+	if (!HAS_FAST) {
+		copy_bytes(to, from, sizeof(*to));
+		return;
+	}
+	for_each_column(column, from->held & ALL_COLUMNS) {
 		to->value[column] = from->value[column];
 		to->how[column] = from->how[column];
 	}
-	to->held = kept | held;
+	to->held = from->held;
 	to->interrupted = from->interrupted;
 	to->unsure = from->unsure;
 }

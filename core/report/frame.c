@@ -12,53 +12,38 @@
 
 #define MAX_BUILD_ID 64
 
-static void put_number(const struct unspool_writer *writer, const struct unspool_frame *frame)
+static bool put_name(const struct listing *list, const struct unspool_frame *frame)
 {
-	uint32_t n = frame->number;
-
-	unspool_put(writer, "  #");
-	unspool_put_decimal(writer, n);
-	unspool_put(writer, frame->sure ? &"    "[(n > 9) + (n > 99)] : &"  ? "[n > 9]);
-}
-
-static bool put_name(const struct unspool_writer *writer, const struct unspool_frame *frame,
-		     const struct unspool_options *options)
-{
-	if (CONFIG_UNSPOOL_HOOKS && frame->label) {
-		unspool_put_untrusted(writer, frame->label);
+	if ((HAS_INSERTS || HAS_REPLAY) && frame->label) {
+		put_untrusted(list->writer, "  ", frame->label);
 		return true;
 	}
-#if CONFIG_UNSPOOL_NAMES
-	if (frame->module && !(options && options->no_names))
-		return unspool_print_symbol(writer, frame->module, frame->pc, frame->call_site);
-#else
-	(void)options;
+#if HAS_NAMES
+	if (frame->module && !(HAS_OPTIONS && list->options && list->options->no_names))
+		return put_symbol(list->writer, list->space, frame->module, frame->pc,
+				  frame->call_site);
 #endif
 	return false;
 }
 
-INTERNAL void put_frame(const struct unspool_writer *writer, const struct unspool_frame *frame,
-			const struct unspool_options *options)
+INTERNAL void put_frame(const struct listing *list, const struct unspool_frame *frame)
 {
+	const struct unspool_writer *writer = list->writer;
 	const struct unspool_module *module = frame->module;
+	uint32_t n = frame->number;
 	bool named;
 
-	put_number(writer, frame);
-	put_address(writer, frame->pc);
-	if (!frame->label && !(module && (module->name || module->bias || module->packed.start)))
-		return;
-	unspool_put(writer, "  ");
-	named = put_name(writer, frame, options);
-	if (!module || (!module->name && (named || !module->bias)))
+	put_decimal(writer, "  #", n);
+	put_address(writer, frame->sure ? &"    "[(n > 9) + (n > 99)] : &"  ? "[n > 9],
+		    frame -> pc);
+	named = put_name(list, frame);
+	if (!module || (!THE_MODULE(module).name && (named || !THE_MODULE(module).bias)))
 		return;
 
-	unspool_put(writer, named ? " [" : "[");
-	if (module->name)
-		unspool_put_untrusted(writer, module->name);
-	if (!named) {
-		unspool_put(writer, "+0x");
-		unspool_put_hex(writer, frame->module_pc, 1);
-	}
+	put_untrusted(writer, named ? " [" : "  [",
+		      THE_MODULE(module).name ? THE_MODULE(module).name : "");
+	if (!named)
+		put_number(writer, "+0x", frame->pc - THE_MODULE(module).bias, 1);
 	unspool_put(writer, "]");
 }
 
@@ -66,26 +51,30 @@ UNSPOOL_API void unspool_print_frame(const struct unspool_writer *writer,
 				     const struct unspool_frame *frame,
 				     const struct unspool_options *options)
 {
-	put_frame(writer, frame, options);
-	unspool_put(writer, "\n");
+	struct listing list = { writer, NULL, options, false };
+
+	put_frame(&list, frame);
+	put_newline(writer);
 }
 
 UNSPOOL_API void unspool_print_module(const struct unspool_writer *writer,
 				      const struct unspool_module *module)
 {
-	const uint8_t *id = module->build_id.start;
-	size_t size = bytes_size(&module->build_id);
+	const uint8_t *id = THE_MODULE(module).build_id.start,
+		      *end = THE_MODULE(module).build_id.end;
 
-	unspool_put(writer, "  ");
-	unspool_put_untrusted(writer, module->name ? module->name : "image");
-	unspool_put(writer, size ? " build-id " : " build-id none");
-	for (size_t n = 0; n < size && n < MAX_BUILD_ID; n++)
-		unspool_put_hex(writer, id[n], 2);
-	unspool_put(writer, " at ");
-	put_address(writer, module->text.start);
-	if (module->bias) {
-		unspool_put(writer, " bias ");
-		put_address(writer, module->bias);
+	if (THE_MODULE(module).name) {
+		put_untrusted(writer, "  ", THE_MODULE(module).name);
+		unspool_put(writer, " build-id ");
+	} else {
+		unspool_put(writer, "  image build-id ");
 	}
-	unspool_put(writer, "\n");
+	if (!(ONE_IMAGE && HAS_PACKED) && id >= end)
+		unspool_put(writer, "none");
+	for (size_t n = 0; id < end && (ONE_IMAGE || n < MAX_BUILD_ID); n++)
+		put_number(writer, "", *id++, 2);
+	put_address(writer, " at ", THE_MODULE(module).text.start);
+	if (THE_MODULE(module).bias)
+		put_address(writer, " bias ", THE_MODULE(module).bias);
+	put_newline(writer);
 }

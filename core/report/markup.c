@@ -4,13 +4,11 @@
 
 #include "text.h"
 
-#define MARKUP_MAX_FRAMES  128
 #define MARKUP_MAX_MODULES 8
 
 static void markup_address(const struct unspool_writer *writer, unspool_addr address)
 {
-	unspool_put(writer, ":0x");
-	unspool_put_hex(writer, address, 1);
+	put_number(writer, ":0x", address, 1);
 }
 
 /* A colon or a brace in a name would be taken for markup. */
@@ -19,7 +17,7 @@ static void markup_name(const struct unspool_writer *writer, const char *name)
 	for (unsigned n = 0; n < 64 && name[n]; n++) {
 		char c = name[n];
 
-		writer->write(writer->context, c < ' ' || c >= '{' || c == ':' ? "?" : &c, 1);
+		put_bytes(writer, c < ' ' || c >= '{' || c == ':' ? "?" : &c, 1);
 	}
 }
 
@@ -47,31 +45,30 @@ static void markup_module(const struct unspool_writer *writer, const struct unsp
 }
 
 /* Modules must be announced first, and a packed table's text may be in several places. */
-static NOINLINE void markup_modules(const struct unspool_writer *writer, struct folded_walk *walk)
-{
-	const struct unspool_frame *frame = &walk->frame;
+struct touched_code {
 	const struct unspool_module *modules[MARKUP_MAX_MODULES];
-	struct unspool_range touched[MARKUP_MAX_MODULES];
-	unsigned count = 0, n;
-	enum trace_line line;
+	struct unspool_range ranges[MARKUP_MAX_MODULES];
+	unsigned count;
+};
 
-	while ((line = fold_next(walk)) != TRACE_END) {
-		if (line != TRACE_FRAME || !frame->module || !bytes_size(&frame->module->build_id))
-			continue;
-		for (n = 0; n < count && modules[n] != frame->module;)
-			n++;
-		if (n == MARKUP_MAX_MODULES)
-			continue;
-		if (n == count || frame->call_site < touched[n].start)
-			touched[n].start = frame->call_site;
-		if (n == count || frame->call_site >= touched[n].end)
-			touched[n].end = frame->call_site + 1;
-		if (n == count)
-			modules[count++] = frame->module;
-	}
-	unspool_put(writer, "{{{reset}}}\n");
-	for (n = 0; n < count; n++)
-		markup_module(writer, modules[n], &touched[n], n);
+static void touch_code(void *context, const struct trace *trace, enum trace_line line)
+{
+	const struct unspool_frame *frame = &trace->frame;
+	struct touched_code *code = context;
+	unsigned n = 0;
+
+	if (line != TRACE_FRAME || !frame->module || !bytes_size(&frame->module->build_id))
+		return;
+	while (n < code->count && code->modules[n] != frame->module)
+		n++;
+	if (n == MARKUP_MAX_MODULES)
+		return;
+	if (n == code->count || frame->call_site < code->ranges[n].start)
+		code->ranges[n].start = frame->call_site;
+	if (n == code->count || frame->call_site >= code->ranges[n].end)
+		code->ranges[n].end = frame->call_site + 1;
+	if (n == code->count)
+		code->modules[code->count++] = frame->module;
 }
 
 static void markup_frame(const struct unspool_writer *writer, const struct unspool_frame *frame)
@@ -87,32 +84,28 @@ static void markup_frame(const struct unspool_writer *writer, const struct unspo
 	unspool_put(writer, frame->sure ? "\n" : " ?\n");
 }
 
+static void markup_line(void *context, const struct trace *trace, enum trace_line line)
+{
+	const struct listing *list = context;
+
+	if (line == TRACE_FRAME)
+		markup_frame(list->writer, &trace->frame);
+	else
+		list_line(context, trace, line);
+}
+
 UNSPOOL_API struct unspool_end unspool_print_markup(const struct unspool_writer *writer,
 						    const struct unspool_space *space,
 						    const struct unspool_regs *regs,
 						    const struct unspool_options *options)
 {
-	uint32_t max = options && options->max_lines ? options->max_lines : MARKUP_MAX_FRAMES;
-	struct listing list = { writer, false };
-	struct folded_walk walk;
-	enum trace_line line;
-	uint32_t lines = 0;
+	struct listing list = { writer, space, options, false };
+	struct touched_code code;
 
-	fold_start(&walk, space, regs, options);
-	markup_modules(writer, &walk);
-
-	fold_start(&walk, space, regs, options);
-	while ((line = fold_next(&walk)) != TRACE_END) {
-		lines += line == TRACE_FRAME;
-		if (lines > max)
-			continue;
-		if (line == TRACE_FRAME)
-			markup_frame(writer, &walk.frame);
-		else
-			list_cycle(&list, walk.period, walk.hidden);
-	}
-	if (lines > max)
-		list_cut(&list, lines - max);
-	unspool_print_end(writer, unspool_why(&walk.cursor));
-	return unspool_why(&walk.cursor);
+	code.count = 0;
+	walk_trace(space, regs, options, line_limit(options), touch_code, &code);
+	unspool_put(writer, "{{{reset}}}\n");
+	for (unsigned n = 0; n < code.count; n++)
+		markup_module(writer, code.modules[n], &code.ranges[n], n);
+	return walk_trace(space, regs, options, line_limit(options), markup_line, &list);
 }

@@ -7,9 +7,12 @@
 #include <unspool/symbol.h>
 
 #include "../source/packed/table.h"
+#include "text.h"
 
 /* Printing takes a name in pieces, to spare the stack. */
-#define NAME_PIECE_SIZE 48
+#define NAME_PIECE_SIZE 32
+
+#define FEED_LETTERS 16
 
 struct name_search {
 	char *piece; /* receives @piece_size bytes of the name, from byte @skip */
@@ -18,15 +21,29 @@ struct name_search {
 };
 
 struct letters {
-	struct reader stream;
+	uint32_t stream; /* an offset in the table */
 	unsigned depth;
 	uint16_t waiting[TOKEN_MAX_DEPTH];
 };
 
+/* A ULEB128. Past the end of the table it is zero, which ends all names. */
+static APART uint32_t next_number(const struct unspool_module *module, uint32_t *stream)
+{
+	uint32_t value = 0, byte;
+
+	for (unsigned shift = 0; shift < 32; shift += 7) {
+		byte = *stream < packed_size(module) ? packed_bytes(module)[(*stream)++] : 0;
+		value |= (byte & 0x7f) << shift;
+		if (byte < 0x80)
+			break;
+	}
+	return value;
+}
+
 static uint32_t next_letter(const struct unspool_module *module, struct letters *letters)
 {
 	uint32_t token = letters->depth ? letters->waiting[--letters->depth]
-					: (uint32_t)read_uleb(&letters->stream);
+					: next_number(module, &letters->stream);
 
 	for (;;) {
 		uint32_t left = packed_field(module, FIELD_TOKEN_LEFT, token);
@@ -57,26 +74,28 @@ static uint32_t find_block(const struct unspool_module *module, uint32_t positio
 	return found;
 }
 
-static bool find_name(const struct unspool_module *module, unspool_addr address,
-		      struct name_search *search)
+static bool find_name(const struct unspool_space *space, const struct unspool_module *module,
+		      unspool_addr address, struct name_search *search)
 {
 	uint32_t position, block, end, length = 0;
 	struct letters letters;
 
-	if (packed_check_header(module) || !packed_matches(module))
+	if (!HAS_NAMES || packed_check_header(module) || !packed_matches(module))
 		return false;
 	position = packed_position(module, address);
 	block = position == NO_POSITION ? 0 : find_block(module, position);
 	if (!block)
 		return false;
 	end = packed_word(module, block + BLOCK_AT_POSITION);
-	reader_open(&letters.stream, &module->packed, packed_word(module, block + BLOCK_AT_STREAM));
+	letters.stream = packed_word(module, block + BLOCK_AT_STREAM);
 	letters.depth = 0;
 	search->offset = search->size = 0;
 
 	for (unsigned begun = 0; begun <= BLOCK_FUNCTIONS && length <= NAME_MAX_LENGTH;) {
 		uint32_t letter = next_letter(module, &letters), start, spare;
 
+		if (!(length % FEED_LETTERS) || letter >= LETTER_FUNCTION)
+			feed_watchdog(space);
 		if (letter < LETTER_FUNCTION) {
 			if (length - search->skip < search->piece_size)
 				search->piece[length - search->skip] =
@@ -92,7 +111,7 @@ static bool find_name(const struct unspool_module *module, unspool_addr address,
 		spare = (1U << (letter / LETTER_FUNCTION - 1) % 8) - 1;
 		start = (end + spare) & ~spare;
 		search->offset = position - start;
-		search->size = (uint32_t)read_uleb(&letters.stream);
+		search->size = next_number(module, &letters.stream);
 		end = start + search->size;
 		if (position < start || !search->size || letter % LETTER_FUNCTION > length)
 			break;
@@ -112,7 +131,7 @@ UNSPOOL_API bool unspool_symbol(const struct unspool_module *module, unspool_add
 	search.piece = name;
 	search.skip = 0;
 	search.piece_size = room;
-	found = module && find_name(module, address, &search);
+	found = module && find_name(NULL, module, address, &search);
 	if (room)
 		name[!found ? 0 : search.length < room ? search.length : room - 1] = '\0';
 	if (found && info) {
@@ -124,9 +143,9 @@ UNSPOOL_API bool unspool_symbol(const struct unspool_module *module, unspool_add
 	return found;
 }
 
-UNSPOOL_API bool unspool_print_symbol(const struct unspool_writer *writer,
-				      const struct unspool_module *module, unspool_addr pc,
-				      unspool_addr call_site)
+static bool put_symbol_after(const struct unspool_writer *writer, const char *prefix,
+			     const struct unspool_space *space, const struct unspool_module *module,
+			     unspool_addr pc, unspool_addr call_site)
 {
 	char piece[NAME_PIECE_SIZE];
 	struct name_search search;
@@ -137,16 +156,30 @@ UNSPOOL_API bool unspool_print_symbol(const struct unspool_writer *writer,
 	do {
 		uint32_t left;
 
-		if (!find_name(module, call_site, &search))
+		if (!find_name(space, module, call_site, &search))
 			return false;
+		if (!search.skip)
+			unspool_put(writer, prefix);
 		left = search.length - search.skip;
-		writer->write(writer->context, piece, left < sizeof(piece) ? left : sizeof(piece));
+		put_bytes(writer, piece, left < sizeof(piece) ? left : sizeof(piece));
 		search.skip += sizeof(piece);
 	} while (search.skip < search.length);
 
-	unspool_put(writer, "+0x");
-	unspool_put_hex(writer, search.offset + (pc - call_site), 1);
-	unspool_put(writer, "/0x");
-	unspool_put_hex(writer, search.size, 1);
+	put_number(writer, "+0x", search.offset + (pc - call_site), 1);
+	put_number(writer, "/0x", search.size, 1);
 	return true;
+}
+
+INTERNAL bool put_symbol(const struct unspool_writer *writer, const struct unspool_space *space,
+			 const struct unspool_module *module, unspool_addr pc,
+			 unspool_addr call_site)
+{
+	return put_symbol_after(writer, "  ", space, module, pc, call_site);
+}
+
+UNSPOOL_API bool unspool_print_symbol(const struct unspool_writer *writer,
+				      const struct unspool_module *module, unspool_addr pc,
+				      unspool_addr call_site)
+{
+	return put_symbol_after(writer, "", NULL, module, pc, call_site);
 }

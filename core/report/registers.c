@@ -8,25 +8,29 @@
 static char *append_text(char *to, const char *text, size_t max)
 {
 	while (max-- && *text)
-		*to++ = *text++;
+		if (*text++ != ' ')
+			*to++ = text[-1];
 	return to;
 }
 
 UNSPOOL_API const char *unspool_reg_name(unsigned dwarf_number, char name[UNSPOOL_REG_NAME_SIZE])
 {
 	const struct register_names *names = arch_register_names();
-	char digits[DECIMAL_SIZE], *last = digits + sizeof(digits), *end;
+	unsigned column = column_of(dwarf_number);
+	char digits[NUMBER_SIZE], *end;
 
 	while (names->count && dwarf_number - names->first >= names->count)
 		names++;
-	end = append_text(name, names->count ? names->name : "r", sizeof(names->name));
-	if (names->count != 1) {
-		const char *first;
-
+	if (column != COLUMN_NONE) {
+		end = append_text(
+			name, nth_string(arch_column_names(), column == COLUMN_PC ? 0 : column + 1),
+			sizeof(names->name));
+	} else {
+		end = append_text(name, names->count ? names->name : "r", sizeof(names->name));
 		if (names->count)
 			dwarf_number += names->base - (unsigned)names->first;
-		first = format_decimal(last, dwarf_number);
-		end = append_text(end, first, (size_t)(last - first));
+		if (names->count != 1)
+			end = append_text(end, format_number(digits, dwarf_number, 0), NUMBER_SIZE);
 	}
 	*end = '\0';
 	return name;
@@ -35,25 +39,21 @@ UNSPOOL_API const char *unspool_reg_name(unsigned dwarf_number, char name[UNSPOO
 UNSPOOL_API void unspool_print_regs(const struct unspool_writer *writer,
 				    const struct unspool_regs *regs)
 {
-	unsigned on_line = 0;
+	unsigned room = REGS_PER_LINE;
 
 	for (unsigned n = 0; n < UNSPOOL_COLUMNS; n++) {
-		unsigned column = n ? n - 1 : COLUMN_PC; /* the PC comes first */
-		char name[UNSPOOL_REG_NAME_SIZE];
+		unsigned column = n ? n - 1 : COLUMN_PC;
 
-		if (column_how(regs, column) != HOW_VALUE)
+		if (!has_value(regs, column))
 			continue;
-		name[2] = '\0';
-		unspool_reg_name(dwarf_number_of(column), name);
-		unspool_put(writer, name[2] ? "  " : "   ");
-		unspool_put(writer, name);
-		unspool_put(writer, " ");
-		put_address(writer, regs->value[column]);
-		if (++on_line == REGS_PER_LINE) {
-			unspool_put(writer, "\n");
-			on_line = 0;
+		if (!room--) {
+			put_newline(writer);
+			room = REGS_PER_LINE - 1;
 		}
+		unspool_put(writer, "  ");
+		unspool_put(writer, nth_string(arch_column_names(), n));
+		put_address(writer, " ", regs->value[column]);
 	}
-	if (on_line)
-		unspool_put(writer, "\n");
+	if (!HAS_USERS_REGS || room != REGS_PER_LINE)
+		put_newline(writer);
 }

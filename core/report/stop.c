@@ -2,56 +2,89 @@
 /* The reasons to stop, in words. docs/troubleshooting.md has a section for each. */
 #include "text.h"
 
-/* In the order of enum unspool_stop. One string needs no pointers, and so no relocation. */
-static const char stop_names[] = "not ended\0"
-				 "complete\0"
-				 "frame limit\0"
-				 "stop module\0"
-				 "user mode\0"
-				 "secure state\0"
-				 "unsure\0"
-				 "no tables\0"
-				 "no rule\0"
-				 "cannot unwind\0"
-				 "unknown CIE\0"
-				 "outside all code\0"
-				 "zero return address\0"
-				 "unreadable\0"
-				 "outside all stacks\0"
-				 "bad frame pointer\0"
-				 "bad trap frame\0"
-				 "no progress\0"
-				 "too many stacks\0"
-				 "lost register\0"
-				 "no return address\0"
-				 "bad table\0"
-				 "table too long\0"
-				 "bad expression\0"
-				 "expression too long\0"
-				 "expression too deep\0"
-				 "no registers\0"
-				 "table not embedded\0"
-				 "table of another build\0"
-				 "table of another format\0"
-				 "configured out\0"
-				 "table not aligned\0"
-				 "unknown";
+/* A reason that this build can neither give nor read from a record needs no words. */
+#define ANY_REASON (!ONE_IMAGE || CALLS(stop_name) || CALLS(print_end))
+
+#if ANY_REASON
+#define RARE(text) text "\0"
+#else
+#define RARE(text) "\0"
+#endif
+#if ANY_REASON || HAS_FILTERS
+#define FILTERED(text) text "\0"
+#else
+#define FILTERED(text) "\0"
+#endif
+#if ANY_REASON || HAS_EXPRESSIONS
+#define EVALUATED(text) text "\0"
+#else
+#define EVALUATED(text) "\0"
+#endif
+#if ANY_REASON || UNSPOOL_ARCH_PRIVILEGES
+#define PRIVILEGED(text) text "\0"
+#else
+#define PRIVILEGED(text) "\0"
+#endif
+#if ANY_REASON || HAS_USERS_REGS
+#define GIVEN(text) text "\0"
+#else
+#define GIVEN(text) "\0"
+#endif
+
+/* clang-format off */
+/* In the order of enum unspool_stop. */
+static const char stop_names[] =
+	RARE("not ended")
+	"complete\0"
+	FILTERED("frame limit")
+	FILTERED("stop module")
+	PRIVILEGED("user mode")
+	PRIVILEGED("secure state")
+	"unsure\0"
+	RARE("no tables")
+	"no rule\0"
+	RARE("cannot unwind")
+	RARE("unknown CIE")
+	"outside all code\0"
+	"zero return address\0"
+	"unreadable\0"
+	"outside all stacks\0"
+	RARE("bad frame pointer")
+	"bad trap frame\0"
+	"no progress\0"
+	"too many stacks\0"
+	"lost register\0"
+	"no return address\0"
+	"bad table\0"
+	RARE("table too long")
+	EVALUATED("bad expression")
+	EVALUATED("expression too long")
+	EVALUATED("expression too deep")
+	GIVEN("no registers")
+	RARE("table not embedded")
+	RARE("table of another build")
+	RARE("table of another format")
+#ifdef CONFIG_UNSPOOL
+	"configured out\0"
+#else
+	RARE("configured out")
+#endif
+	RARE("table not aligned")
+	"follows no call"
+#if ANY_REASON
+	"\0unknown"
+#endif
+	;
+/* clang-format on */
 
 UNSPOOL_API const char *unspool_stop_name(unsigned why)
 {
-	const char *name = stop_names;
-
-	if (why > UNSPOOL_STOP_COUNT)
-		why = UNSPOOL_STOP_COUNT;
-	while (why)
-		why -= !*name++;
-	return name;
+	return nth_string(stop_names,
+			  ANY_REASON && why > UNSPOOL_STOP_COUNT ? UNSPOOL_STOP_COUNT : why);
 }
 
 UNSPOOL_API const char *unspool_stop_advice(unsigned why)
 {
-	if (!CONFIG_UNSPOOL_ADVICE)
-		return NULL;
 	switch (why) {
 	case UNSPOOL_STOP_NO_TABLES:
 		return "build with -fasynchronous-unwind-tables and KEEP .eh_frame, or pack a table";
@@ -59,7 +92,7 @@ UNSPOOL_API const char *unspool_stop_advice(unsigned why)
 	case UNSPOOL_STOP_CANT_UNWIND:
 		return "give this code CFI, or declare it as an entry or a stub";
 	case UNSPOOL_STOP_NO_MODULE:
-		return "if this is code, declare a module for it";
+		return "the stack is damaged, or this is code that needs a module";
 	case UNSPOOL_STOP_BAD_READ:
 	case UNSPOOL_STOP_BAD_STACK:
 		return "if this is a stack, declare it";
@@ -82,17 +115,16 @@ UNSPOOL_API const char *unspool_stop_advice(unsigned why)
 
 UNSPOOL_API void unspool_print_end(const struct unspool_writer *writer, struct unspool_end end)
 {
-	const char *advice = unspool_stop_advice(end.why);
+	/* Where the link has made a packed table of the one image, little is left to get wrong. */
+	const char *advice = HAS_RAW_TABLES ? unspool_stop_advice(end.why) : NULL;
 
 	unspool_put(writer, "  end: ");
 	unspool_put(writer, unspool_stop_name(end.why));
-	if (end.why > UNSPOOL_STOP_COMPLETE) {
-		unspool_put(writer, " at ");
-		put_address(writer, end.where);
-	}
+	if (end.why > UNSPOOL_STOP_COMPLETE)
+		put_address(writer, " at ", end.where);
 	if (advice) {
 		unspool_put(writer, ": ");
 		unspool_put(writer, advice);
 	}
-	unspool_put(writer, "\n");
+	put_newline(writer);
 }

@@ -2,74 +2,101 @@
 /* Strings and numbers. */
 #include "text.h"
 
-#define MAX_UNTRUSTED 200
-
-UNSPOOL_API void unspool_put(const struct unspool_writer *writer, const char *text)
+INTERNAL void put_bytes(const struct unspool_writer *writer, const char *text, size_t size)
 {
-	const volatile char *end = text; /* or the loop becomes a call to strlen */
+#if ONE_WRITER
+	(void)writer;
+	own_write(text, size);
+#else
+	writer->write(writer->context, text, size);
+#endif
+}
 
-	while (*end)
-		end++;
-	writer->write(writer->context, text, (size_t)(end - text));
+INTERNAL APART const char *nth_string(const char *list, unsigned n)
+{
+	while (n)
+		n -= !*list++;
+	return list;
+}
+
+UNSPOOL_API APART void unspool_put(const struct unspool_writer *writer, const char *text)
+{
+	if (*text)
+		put_bytes(writer, text, (size_t)(nth_string(text, 1) - text) - 1);
+}
+
+INTERNAL APART void put_newline(const struct unspool_writer *writer)
+{
+	unspool_put(writer, "\n");
+}
+
+/* Bytes above ASCII are replaced too, since some terminals obey them. */
+INTERNAL void put_untrusted(const struct unspool_writer *writer, const char *prefix,
+			    const char *text)
+{
+	unspool_put(writer, prefix);
+	for (unsigned n = 0; n < MAX_MESSAGE && text[n]; n++) {
+		char c = text[n];
+
+		if (c >= '\t' && c <= '\r') {
+			if (!text[n + 1])
+				break; /* as in panic("why\n") */
+			c = ' ';
+		}
+		if (c < ' ' || c > '~')
+			c = '?';
+		put_bytes(writer, &c, 1);
+	}
+}
+
+INTERNAL char *format_number(char text[NUMBER_SIZE], unspool_addr value, unsigned digits)
+{
+	char *end = text + NUMBER_SIZE - 1, *first = end;
+
+	*end = '\0';
+	do {
+		unspool_addr digit = value;
+
+		value = divide(&digit, digits ? 16 : 10);
+		*--first = (char)(digit < 10 ? '0' + digit : 'a' + digit - 10);
+	} while (value || first + digits > end);
+	return first;
+}
+
+INTERNAL APART void put_number(const struct unspool_writer *writer, const char *prefix,
+			       unspool_addr value, unsigned digits)
+{
+	char text[NUMBER_SIZE];
+
+	unspool_put(writer, prefix);
+	unspool_put(writer, format_number(text, value, digits));
+}
+
+INTERNAL APART void put_address(const struct unspool_writer *writer, const char *prefix,
+				unspool_addr address)
+{
+	put_number(writer, prefix, address, 2 * UNSPOOL_ADDR_SIZE);
+}
+
+INTERNAL void put_decimal(const struct unspool_writer *writer, const char *prefix,
+			  unspool_addr value)
+{
+	put_number(writer, prefix, value, 0);
 }
 
 UNSPOOL_API void unspool_put_untrusted(const struct unspool_writer *writer, const char *text)
 {
-	size_t run = 0;
-
-	/* Bytes above ASCII are left out too: some terminals obey them. */
-	for (unsigned n = 0; n < MAX_UNTRUSTED && text[run]; n++) {
-		if (text[run] == '\n' && !text[run + 1])
-			break; /* as in panic("why\n") */
-		if (text[run] >= ' ' && text[run] <= '~') {
-			run++;
-			continue;
-		}
-		if (run)
-			writer->write(writer->context, text, run);
-		unspool_put(writer, "?");
-		text += run + 1;
-		run = 0;
-	}
-	if (run)
-		writer->write(writer->context, text, run);
-}
-
-INTERNAL char *format_decimal(char *end, unspool_addr value)
-{
-	do {
-		unspool_addr digit = value;
-
-		value = divide(&digit, 10);
-		*--end = (char)('0' + digit);
-	} while (value);
-	return end;
+	put_untrusted(writer, "", text);
 }
 
 UNSPOOL_API void unspool_put_decimal(const struct unspool_writer *writer, unspool_addr value)
 {
-	char digits[DECIMAL_SIZE], *end = digits + sizeof(digits);
-	const char *first = format_decimal(end, value);
-
-	writer->write(writer->context, first, (size_t)(end - first));
+	put_decimal(writer, "", value);
 }
 
 UNSPOOL_API void unspool_put_hex(const struct unspool_writer *writer, unspool_addr value,
 				 unsigned digits)
 {
-	char text[2 * UNSPOOL_ADDR_SIZE];
-	size_t size = 0;
-
-	do {
-		unsigned digit = value & 15;
-
-		text[sizeof(text) - ++size] = (char)(digit < 10 ? '0' + digit : 'a' + digit - 10);
-		value >>= 4;
-	} while (size < sizeof(text) && (value || size < digits));
-	writer->write(writer->context, text + sizeof(text) - size, size);
-}
-
-INTERNAL void put_address(const struct unspool_writer *writer, unspool_addr address)
-{
-	unspool_put_hex(writer, address, 2 * UNSPOOL_ADDR_SIZE);
+	put_number(writer, "", value,
+		   digits > 2 * UNSPOOL_ADDR_SIZE ? 2 * UNSPOOL_ADDR_SIZE : digits + !digits);
 }

@@ -1,118 +1,105 @@
 // SPDX-License-Identifier: MIT
 /*
- * A whole trace. Each frame is written as soon as it is found, up to half of the line limit. The
- * walk then only counts lines, and a second walk writes the last of them, so that a long trace
- * shows both where it is and how it began.
+ * Each frame is given as soon as it is found, up to half of the line limit. The walk then only
+ * counts lines, and a second walk gives the last of them, so that a long trace shows both where it
+ * is and how it began.
+ *
+ * Folding needs no look ahead. A frame that equals the one before is hidden at once. A longer
+ * cycle is shown twice, so that chance does not fold it, and is hidden for as long as it lasts.
  */
-#include "text.h"
+#include "trace.h"
 
-#define DEFAULT_MAX_LINES 128
-
-/* What the lines between frames begin with. */
-#define ASIDE "        -- "
-
-INTERNAL void list_close(struct listing *list)
+/* Returns the period of the cycle that hides @pc, or 0. */
+static unsigned fold_frame(struct trace *trace, unspool_addr pc)
 {
-	if (list->line_open)
-		unspool_put(list->writer, "\n");
-	list->line_open = false;
-}
+	unsigned best = 0, longest = 0;
+	unspool_addr later = pc;
 
-INTERNAL void list_cycle(struct listing *list, unsigned period, uint32_t hidden)
-{
-	const struct unspool_writer *writer = list->writer;
+	for (unsigned n = 0; n < MAX_PERIOD; n++) {
+		unspool_addr earlier = n < trace->known ? trace->recent[n] : 0;
+		unsigned matched = n < trace->known && earlier == pc ? trace->matched[n] + 1U : 0;
 
-	if (period == 1 && list->line_open) {
-		unspool_put(writer, "  (x ");
-		unspool_put_decimal(writer, hidden + 1);
-		unspool_put(writer, ")");
-		list_close(list);
-		return;
+		trace->matched[n] = (uint8_t)(matched - (matched >> 8));
+		trace->recent[n] = later;
+		later = earlier;
+		/* The cycle that has gone on longest, so that "a a b" is folded whole. */
+		if (matched > longest && (!n || matched > n + 1)) {
+			best = n + 1;
+			longest = matched;
+		}
 	}
-	list_close(list);
-	unspool_put(writer, ASIDE "the last ");
-	unspool_put_decimal(writer, period);
-	unspool_put(writer, " repeat for ");
-	unspool_put_decimal(writer, hidden);
-	unspool_put(writer, " more --\n");
+	if (trace->known < MAX_PERIOD)
+		trace->known++;
+	return trace->period && trace->matched[trace->period - 1] ? trace->period : best;
 }
 
-INTERNAL void list_cut(struct listing *list, uint32_t lines)
+static bool take_frame(struct trace *trace, unsigned *period)
 {
-	list_close(list);
-	unspool_put(list->writer, ASIDE);
-	unspool_put_decimal(list->writer, lines);
-	unspool_put(list->writer, " lines cut --\n");
+	struct unspool_frame *frame = &trace->frame;
+	const char *stack = frame->stack;
+	bool sure = frame->sure, is_native;
+
+	*period = 0;
+	if (!unspool_next(&trace->cursor, frame))
+		return false;
+	/* After an overflow, the name of the first stack is news too. */
+	trace->crossed = (frame->number && frame->interrupted) ||
+			 (frame->stack && frame->stack != stack &&
+			  (frame->number || trace->cursor.overflowed));
+	is_native = !frame->interrupted && !(HAS_INSERTS && frame->label);
+	if (trace->crossed || frame->sure != sure || !is_native)
+		trace->known = 0;
+	if (is_native)
+		*period = fold_frame(trace, frame->pc);
+	return true;
 }
 
-/* Says how the walk got to a frame that its callee did not simply return to. */
-static void put_crossing(const struct unspool_writer *writer, const struct unspool_frame *frame)
+INTERNAL struct unspool_end walk_trace(const struct unspool_space *space,
+				       const struct unspool_regs *regs,
+				       const struct unspool_options *options, uint32_t max_lines,
+				       trace_visitor *visit, void *context)
 {
-	unspool_put(writer, ASIDE);
-	if (frame->interrupted)
-		unspool_put(writer, frame->stack ? "interrupted, " : "interrupted");
-	if (frame->stack) {
-		unspool_put(writer, "on stack ");
-		unspool_put_untrusted(writer, frame->stack);
-	}
-	unspool_put(writer, " --\n");
-}
-
-INTERNAL void list_frame(struct listing *list, const struct unspool_frame *frame, bool crossed,
-			 const struct unspool_options *options)
-{
-	list_close(list);
-	if (crossed)
-		put_crossing(list->writer, frame);
-	put_frame(list->writer, frame, options);
-	list->line_open = true;
-	if (!CONFIG_UNSPOOL_FOLDING)
-		list_close(list);
-}
-
-/* Writes the lines after the first @from, up to @to. Returns how many there are in all. */
-static uint32_t list_walk(struct listing *list, struct folded_walk *walk, uint32_t from,
-			  uint32_t to)
-{
-	enum trace_line line;
-	uint32_t lines = 0;
-
-	while ((line = fold_next(walk)) != TRACE_END) {
-		lines += line == TRACE_FRAME;
-		if (lines <= from || lines > to)
-			list_close(list);
-		else if (line == TRACE_FRAME)
-			list_frame(list, &walk->frame, walk->crossed, walk->cursor.options);
-		else if (CONFIG_UNSPOOL_FOLDING)
-			list_cycle(list, walk->period, walk->hidden);
-	}
-	list_close(list);
-	return lines;
-}
-
-UNSPOOL_API struct unspool_end unspool_print(const struct unspool_writer *writer,
-					     const struct unspool_space *space,
-					     const struct unspool_regs *regs,
-					     const struct unspool_options *options)
-{
-	uint32_t max = options && options->max_lines ? options->max_lines : DEFAULT_MAX_LINES;
-	uint32_t from = 0, to = max - max / 2, lines;
-	struct listing list = { writer, false };
-	struct folded_walk walk;
+	uint32_t from = 0, to = max_lines - max_lines / 2, cut = 0;
+	struct trace trace;
 
 	for (;;) {
-		fold_start(&walk, space, regs, options);
-		lines = list_walk(&list, &walk, from, to);
+		uint32_t lines = 0;
+		unsigned period;
+		bool more;
+
+		trace.period = trace.known = 0;
+		trace.count = 0;
+		trace.frame.stack = NULL;
+		trace.frame.sure = true;
+		unspool_start(&trace.cursor, space, regs, options);
+		do {
+			more = take_frame(&trace, &period);
+			if (period != trace.period) {
+				if (trace.count && lines > from && lines <= to)
+					visit(context, &trace, TRACE_CYCLE);
+				trace.period = (uint8_t)period;
+				trace.count = 0;
+			}
+			if (period) {
+				trace.count++;
+			} else if (more && lines++ >= from && lines <= to) {
+				trace.count = cut;
+				if (cut)
+					visit(context, &trace, TRACE_CUT);
+				trace.count = cut = 0;
+				visit(context, &trace, TRACE_FRAME);
+			}
+		} while (more);
 		if (from || lines <= to)
 			break;
-
-		from = to;
-		if (lines > max) {
-			list_cut(&list, lines - max);
-			from += lines - max;
-		}
+		cut = lines > max_lines ? lines - max_lines : 0;
+		from = to + cut;
 		to = lines;
 	}
-	unspool_print_end(writer, unspool_why(&walk.cursor));
-	return unspool_why(&walk.cursor);
+	/* A limit of one line leaves no tail to put this before. */
+	trace.count = cut;
+	if (HAS_OPTIONS && cut)
+		visit(context, &trace, TRACE_CUT);
+	visit(context, &trace, TRACE_END);
+	return unspool_why(&trace.cursor);
 }

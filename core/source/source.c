@@ -8,16 +8,21 @@ INTERNAL stop_t source_rule(const struct unspool_space *space, const struct unsp
 
 	(void)space, (void)pc, (void)interrupted, (void)rule; /* unused in some builds */
 
+#if ONE_IMAGE && HAS_PACKED
+	return packed_rule(module, pc, interrupted, rule);
+#elif ONE_IMAGE
+	return stop;
+#endif
 	/* A packed table is made from all the others, so it has the last word. */
 	if (bytes_size(&module->packed)) {
-#if CONFIG_UNSPOOL_PACKED
+#if HAS_PACKED
 		return packed_rule(module, pc, interrupted, rule);
 #else
 		stop = UNSPOOL_STOP_CONFIGURED_OUT;
 #endif
 	}
 	if (bytes_size(&module->eh_frame) || bytes_size(&module->debug_frame)) {
-#if CONFIG_UNSPOOL_DWARF
+#if HAS_DWARF
 		stop = dwarf_rule(space, module, pc, rule);
 		if (stop != UNSPOOL_STOP_NO_RULE)
 			return stop;

@@ -19,8 +19,8 @@ INLINE bool has_tables(const struct unspool_module *module)
 INTERNAL stop_t source_rule(const struct unspool_space *space, const struct unspool_module *module,
 			    unspool_addr pc, bool interrupted, struct rule *rule);
 
-#if CONFIG_UNSPOOL_DWARF
-/* @space serves DW_EH_PE_indirect alone, and may be NULL. */
+#if HAS_DWARF
+/* @space serves only to feed the watchdog, and may be NULL. */
 INTERNAL stop_t dwarf_rule(const struct unspool_space *space, const struct unspool_module *module,
 			   unspool_addr pc, struct rule *rule);
 
@@ -34,7 +34,7 @@ INTERNAL stop_t ehabi_rule(const struct unspool_module *module, unspool_addr pc,
 			   struct rule *rule);
 #endif
 
-#if CONFIG_UNSPOOL_PACKED
+#if HAS_PACKED
 INTERNAL stop_t packed_rule(const struct unspool_module *module, unspool_addr pc, bool interrupted,
 			    struct rule *rule);
 

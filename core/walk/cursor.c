@@ -4,6 +4,41 @@
 
 #define MAX_INSERTED_FRAMES 0xffff
 
+static bool has_filters(const struct unspool_options *options)
+{
+	return options->max_frames || options->skip || options->skip_module_count ||
+	       options->stop_module_count || options->exclude.end || options->call_sites;
+}
+
+static bool has_hooks(const struct unspool_space *space)
+{
+	return space->find_module || space->find_stack || space->insert_frame ||
+	       space->stack_array_count || (CAN_LOAD && space->read);
+}
+
+INTERNAL bool lacks_feature(const struct unspool_space *space,
+			    const struct unspool_options *options)
+{
+	space = THE_SPACE(space);
+	if (options && ((!CONFIG_UNSPOOL_FILTERS && has_filters(options)) ||
+			(!CONFIG_UNSPOOL_SCAN && options->scan)))
+		return true;
+	return (!CONFIG_UNSPOOL_HOOKS && has_hooks(space)) ||
+	       (!CONFIG_UNSPOOL_STUBS && space->stub_count) ||
+	       (!CONFIG_UNSPOOL_ENTRIES && (space->entry_count || space->sentinel_count));
+}
+
+/* An adapter that could not read a task's saved registers leaves only the SP that they lie at. */
+static SLOW_PATH stop_t why_no_start(struct unspool_cursor *cursor, const struct unspool_regs *regs)
+{
+	if (!HAS_TASKS || !regs || !has_column(regs, COLUMN_SP))
+		return stop_at(cursor, UNSPOOL_STOP_NO_REGISTERS, 0);
+	enter_stack(cursor, regs->value[COLUMN_SP]);
+	if (cursor->stack.range.end)
+		return UNSPOOL_STOP_NO_REGISTERS;
+	return stop_at(cursor, UNSPOOL_STOP_BAD_STACK, regs->value[COLUMN_SP]);
+}
+
 UNSPOOL_API SLOW_PATH void unspool_start(struct unspool_cursor *cursor,
 					 const struct unspool_space *space,
 					 const struct unspool_regs *regs,
@@ -12,21 +47,19 @@ UNSPOOL_API SLOW_PATH void unspool_start(struct unspool_cursor *cursor,
 	struct unspool_regs *own = &cursor->regs;
 
 	reset_cursor(cursor, space, options);
-	cursor->why = UNSPOOL_STOP_NO_REGISTERS;
-	if (options && options->regs)
+	if (HAS_OPTIONS && options && options->regs)
 		regs = options->regs;
-	if (!regs || !has_pc_and_sp(regs))
-		return;
-	/* Ignoring either of these could fault, or give false frames. */
-	if ((space->read && !has_read_hook(space)) ||
-	    (!CONFIG_UNSPOOL_STUBS && space->stub_count)) {
-		cursor->why = UNSPOOL_STOP_CONFIGURED_OUT;
+	if (HAS_USERS_REGS && (!regs || !has_pc_and_sp(regs))) {
+		cursor->why = (uint8_t)why_no_start(cursor, regs);
 		return;
 	}
-	merge_regs(own, regs, 0);
+	if (lacks_feature(space, options)) {
+		cursor->why = (uint8_t)stop_at(cursor, UNSPOOL_STOP_CONFIGURED_OUT, 0);
+		return;
+	}
+	copy_regs(own, regs);
+	cursor->overflowed = own->held & REGS_OVERFLOWED;
 	own->value[COLUMN_PC] = arch_code_address(space, cursor_pc(cursor));
-
-	cursor->why = UNSPOOL_STOP_NONE;
 	cursor->module = unspool_find_module(space, call_site(own));
 	enter_stack(cursor, cursor_sp(cursor));
 }
@@ -36,18 +69,21 @@ static void describe(const struct unspool_cursor *cursor, struct unspool_frame *
 	const struct unspool_module *module = cursor->module;
 
 	frame->pc = cursor_pc(cursor);
-	frame->sp = cursor_sp(cursor);
 	frame->call_site = call_site(&cursor->regs);
-	if (CONFIG_UNSPOOL_FILTERS && cursor->options && cursor->options->call_sites)
+	if (HAS_FILTERS && cursor->options && cursor->options->call_sites)
 		frame->pc = frame->call_site;
-	frame->module_pc = module ? frame->pc - module->bias : frame->pc;
 	frame->module = module;
-	frame->stack = cursor->stack.name;
-	frame->label = NULL;
+	frame->stack = HAS_STACKS ? cursor->stack.name : NULL;
 	frame->number = cursor->number;
 	frame->source = cursor->source;
 	frame->interrupted = cursor->regs.interrupted;
 	frame->sure = !cursor->regs.unsure;
+	/* The rest is of use only to the program's own code, and to modules that it lists. */
+	if (ONE_IMAGE)
+		return;
+	frame->sp = cursor_sp(cursor);
+	frame->module_pc = module ? frame->pc - module->bias : frame->pc;
+	frame->label = NULL;
 }
 
 /* Asks the interpreter for another frame to go before the cursor's. */
@@ -55,7 +91,7 @@ static bool insert_frame(struct unspool_cursor *cursor, struct unspool_frame *fr
 {
 	const struct unspool_space *space = cursor->space;
 
-	if (!CONFIG_UNSPOOL_HOOKS || USUALLY(!space->insert_frame) ||
+	if (!HAS_INSERTS || USUALLY(!space->insert_frame) ||
 	    cursor->inserted == MAX_INSERTED_FRAMES)
 		return false;
 	describe(cursor, frame);
@@ -92,18 +128,21 @@ static stop_t advance(struct unspool_cursor *cursor)
 	while (cursor->shown || at_boundary(cursor)) {
 		stop_t stop = step(cursor);
 
+		if (RARELY(stop))
+			stop = search_stack(cursor, stop);
 		if (stop)
 			return stop;
 		cursor->shown = false;
-		cursor->inserted = 0;
+		if (HAS_INSERTS)
+			cursor->inserted = 0;
 	}
 	return 0;
 }
 
 INTERNAL stop_t offer_frame(struct unspool_cursor *cursor, struct unspool_frame *frame)
 {
-	const struct unspool_options *options = cursor->options;
-	bool filtered = CONFIG_UNSPOOL_FILTERS && options;
+	const struct unspool_options *options = options_of(cursor);
+	bool filtered = HAS_FILTERS && options;
 	stop_t stop = advance(cursor);
 
 	if (stop)
@@ -132,7 +171,7 @@ UNSPOOL_API SLOW_PATH FLATTEN bool unspool_next(struct unspool_cursor *cursor,
 		return false;
 	do
 		stop = offer_frame(cursor, frame);
-	while (CONFIG_UNSPOOL_FILTERS && stop == FRAME_HIDDEN);
+	while (HAS_FILTERS && stop == FRAME_HIDDEN);
 	cursor->why = (uint8_t)stop;
 	return !stop;
 }

@@ -266,17 +266,20 @@ static NOINLINE void machine_operate(struct machine *m, unspool_addr bias)
 INTERNAL NOINLINE stop_t evaluate(const struct unspool_cursor *cursor, const struct rule *rule,
 				  unspool_addr *value)
 {
+	const struct unspool_bytes packed = { THE_MODULE(cursor->module).packed.start,
+					      THE_MODULE(cursor->module).packed.end, 0 };
 	struct machine m;
 
 	m.stack[0] = rule->cfa_offset;
 	m.depth = value != &rule->cfa_offset;
 	m.operations = m.stop = 0;
-	reader_open(&m.code, rule->table, (size_t)*value);
+	reader_open(&m.code, ONE_IMAGE ? &packed : rule->table, (size_t)*value);
 	reader_split(&m.code, read_uleb(&m.code), &m.code);
 	m.first = m.code.at;
 
 	while (reader_left(&m.code)) {
-		machine_operate(&m, cursor->module->bias);
+		feed_watchdog(cursor->space);
+		machine_operate(&m, THE_MODULE(cursor->module).bias);
 		if (m.stop)
 			break;
 		*value = 0;

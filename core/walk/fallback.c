@@ -2,16 +2,6 @@
 /* Steps for code that no table covers, from the most trusted to the least. */
 #include "step.h"
 
-/* Stack that one scan looks at. */
-#define MAX_SCAN_WORDS 4096
-
-static bool follows_call(const struct unspool_space *space, unspool_addr word)
-{
-	unspool_addr pc = arch_code_address(space, word);
-
-	return unspool_find_module(space, pc - 1) && arch_follows_call(space, pc);
-}
-
 /* Where the frame record that @rule describes keeps its return address. */
 static bool find_record(const struct unspool_cursor *cursor, const struct rule *rule,
 			unspool_addr *slot)
@@ -38,8 +28,7 @@ static bool is_record_in_place(const struct unspool_cursor *cursor, const struct
 	if (range_holds(stack, fp_slot) || !stack->end)
 		return fp_slot >= cursor_sp(cursor);
 	return cursor->module && cursor->module->frame_pointers &&
-	       (find_stack(cursor->space, fp_slot, &other) ||
-		find_readable(cursor->space, fp_slot));
+	       find_memory(cursor->space, fp_slot, &other);
 }
 
 /* An exact rule's reason to stop replaces @why. A guess that fails says nothing. */
@@ -49,7 +38,7 @@ static bool try_rule(struct unspool_cursor *cursor, struct rule *rule, stop_t *w
 	unspool_addr where = cursor->where;
 	stop_t stop = UNSPOOL_STOP_BAD_FRAME_POINTER;
 
-	if (!CONFIG_UNSPOOL_FRAME_POINTERS || rule->source != UNSPOOL_SOURCE_FRAME_POINTER ||
+	if (!HAS_FRAME_POINTERS || rule->source != UNSPOOL_SOURCE_FRAME_POINTER ||
 	    is_record_in_place(cursor, rule))
 		stop = follow_rule(cursor, rule);
 	else
@@ -64,7 +53,7 @@ static bool try_rule(struct unspool_cursor *cursor, struct rule *rule, stop_t *w
 
 INTERNAL bool frame_record_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
-	if (!CONFIG_UNSPOOL_FRAME_POINTERS || !cursor->module)
+	if (!HAS_FRAME_POINTERS || !cursor->module)
 		return false;
 	rule_init(rule, UNSPOOL_SOURCE_FRAME_POINTER);
 	rule->cfa_column = COLUMN_FP;
@@ -74,6 +63,22 @@ INTERNAL bool frame_record_rule(const struct unspool_cursor *cursor, struct rule
 	return arch_record_rule(cursor, rule);
 }
 
+/* The return address of a function that has done nothing yet. */
+static bool read_link(const struct unspool_cursor *cursor, unspool_addr *link)
+{
+	return HAS_LINK_REGISTER ? gate_column(cursor, &cursor->regs, COLUMN_RETURN, link)
+				 : gate_word(cursor, cursor_sp(cursor), link);
+}
+
+INTERNAL void link_rule(const struct unspool_cursor *cursor, struct rule *rule)
+{
+	unspool_addr link;
+
+	rule_at_entry(rule, UNSPOOL_SOURCE_LINK);
+	rule->caller.unsure = !read_link(cursor, &link) ||
+			      !call_leads_here(cursor, arch_code_address(cursor->space, link));
+}
+
 /* Is the link register, or the word at SP, likely to be an interrupted function's caller? */
 static bool is_link_likely(const struct unspool_cursor *cursor, struct rule *scratch)
 {
@@ -81,16 +86,14 @@ static bool is_link_likely(const struct unspool_cursor *cursor, struct rule *scr
 
 	if (!cursor->module)
 		return true; /* a wild call: there is no function to have changed it */
-	if (HAS_LINK_REGISTER ? !gate_column(cursor, &cursor->regs, COLUMN_RETURN, &link)
-			      : !gate_word(cursor, cursor_sp(cursor), &link))
+	if (!read_link(cursor, &link))
 		return false;
 	/* If the record has it too, the record is this function's, and knows more. */
 	if (HAS_LINK_REGISTER && frame_record_rule(cursor, scratch) &&
 	    find_record(cursor, scratch, &slot) && gate_word(cursor, slot, &saved) &&
 	    arch_code_address(cursor->space, saved) == arch_code_address(cursor->space, link))
 		return false;
-	return !CONFIG_UNSPOOL_CODE_CHECKS || cursor->module->execute_only ||
-	       arch_is_boundary(link) || follows_call(cursor->space, link);
+	return arch_is_boundary(link) || is_return_address(cursor->space, link);
 }
 
 INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct rule *rule,
@@ -100,7 +103,7 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 	bool is_top = at_top(cursor);
 
 	if (cursor->regs.interrupted) {
-		if (CONFIG_UNSPOOL_CODE_CHECKS && module && arch_code_rule(cursor, rule)) {
+		if (HAS_CODE_CHECKS && module && arch_code_rule(cursor, rule)) {
 			bool exact = !rule->caller.unsure;
 
 			if (try_rule(cursor, rule, why))
@@ -109,7 +112,7 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 				return false;
 		}
 		if ((HAS_LINK_REGISTER || !is_top) && is_link_likely(cursor, rule)) {
-			guess_link(rule);
+			link_rule(cursor, rule);
 			if (try_rule(cursor, rule, why))
 				return true;
 		}
@@ -119,31 +122,9 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 	if (frame_record_rule(cursor, rule) && (!is_top || module->frame_pointers) &&
 	    try_rule(cursor, rule, why))
 		return true;
-	if (CONFIG_UNSPOOL_CODE_CHECKS && UNSPOOL_ARCH_READS_CALLERS && module && !is_top &&
+	if (HAS_CODE_CHECKS && UNSPOOL_ARCH_READS_CALLERS && module && !is_top &&
 	    !cursor->regs.interrupted && arch_code_rule(cursor, rule) &&
 	    try_rule(cursor, rule, why))
 		return true;
-	return false;
-}
-
-INTERNAL NOINLINE bool step_by_scan(struct unspool_cursor *cursor, struct rule *rule)
-{
-	unspool_addr end = cursor->stack.range.end;
-	unspool_addr slot = cursor_sp(cursor) & ~(WORD_SIZE - 1), word;
-	stop_t ignored;
-
-	for (unsigned n = 0; n < MAX_SCAN_WORDS && (!end || slot < end); n++, slot += WORD_SIZE) {
-		if (!gate_word(cursor, slot, &word) || !follows_call(cursor->space, word))
-			continue;
-		rule_init(rule, UNSPOOL_SOURCE_SCAN);
-		rule->flags = RULE_PARTIAL;
-		rule->cfa_column = COLUMN_PC; /* the CFA is unused, and the PC is always known */
-		rule->return_column = COLUMN_PC;
-		rule->caller.unsure = true;
-		set_column(&rule->caller, COLUMN_PC, HOW_VALUE, word);
-		set_column(&rule->caller, COLUMN_SP, HOW_VALUE, slot + WORD_SIZE);
-		if (try_rule(cursor, rule, &ignored))
-			return true;
-	}
 	return false;
 }

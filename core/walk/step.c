@@ -7,7 +7,7 @@ INTERNAL bool is_entry(const struct unspool_space *space, unspool_addr site)
 	/* A pointer to a Thumb function is odd, and so is the start of a range made from one. */
 	unspool_addr odd = arch_code_address(space, 1) ^ 1;
 
-	return CONFIG_UNSPOOL_ENTRIES && FIND_RANGE(space->entries, space->entry_count, site | odd);
+	return HAS_ENTRIES && FIND_RANGE(space, entries, entry_count, site | odd);
 }
 
 /* A user chooses its own PC and SP, so following them could forge a trace of the kernel. */
@@ -15,7 +15,7 @@ static bool starts_in_user_mode(const struct unspool_cursor *cursor)
 {
 	unspool_addr sp = 0;
 
-	return cursor->source == UNSPOOL_SOURCE_START && !cursor->space->user_mode &&
+	return cursor->source == UNSPOOL_SOURCE_START && !SPACE_NUMBER(cursor->space, user_mode) &&
 	       column_how(&cursor->regs, COLUMN_STATUS) == HOW_VALUE &&
 	       arch_cross_trap(cursor->regs.value[COLUMN_STATUS], &sp) == UNSPOOL_STOP_USER_MODE;
 }
@@ -25,28 +25,28 @@ static stop_t boundary_rule(const struct unspool_cursor *cursor, struct rule *ru
 	stop_t stop;
 
 	rule_init(rule, UNSPOOL_SOURCE_HARDWARE);
-	stop = arch_boundary_rule(&cursor->regs, rule);
+	stop = arch_boundary_rule(cursor_pc(cursor), rule);
 	/* The return address that a reset leaves is also what erased memory holds. */
-	if (stop == UNSPOOL_STOP_COMPLETE && cursor->has_top &&
-	    !is_outermost(cursor, cursor_sp(cursor)))
+	if (stop == UNSPOOL_STOP_COMPLETE && !is_outermost(cursor, cursor_sp(cursor)))
 		return UNSPOOL_STOP_NO_MODULE;
 	return stop;
 }
 
-static SLOW_PATH void review_rule(const struct unspool_cursor *cursor, struct rule *rule)
+/* A branch that lost these status bits faulted on arrival, so the code there has made no frame. */
+static bool cannot_run(const struct unspool_cursor *cursor)
 {
 	unspool_addr status;
 
-	/* However true the rule is, the code here has not made its frame. */
-	if (UNSPOOL_ARCH_STATUS_RUNS &&
-	    gate_column(cursor, &cursor->regs, COLUMN_STATUS, &status) &&
-	    !(status & UNSPOOL_ARCH_STATUS_RUNS)) {
-		guess_link(rule);
-		return;
-	}
+	return UNSPOOL_ARCH_STATUS_RUNS &&
+	       gate_column(cursor, &cursor->regs, COLUMN_STATUS, &status) &&
+	       !(status & UNSPOOL_ARCH_STATUS_RUNS);
+}
+
+static SLOW_PATH void review_rule(const struct unspool_cursor *cursor, struct rule *rule)
+{
 	if (rule->caller.interrupted || rule->flags & RULE_PROVEN)
 		return;
-	if (CONFIG_UNSPOOL_CODE_CHECKS)
+	if (HAS_CODE_CHECKS)
 		arch_review_rule(cursor, rule);
 	else if (UNSPOOL_ARCH_FALSE_EPILOGUES && rule->cfa_offset)
 		rule->caller.unsure = true;
@@ -55,7 +55,7 @@ static SLOW_PATH void review_rule(const struct unspool_cursor *cursor, struct ru
 /* A packed table that cannot be used cannot say where its module's code is, either. */
 static SLOW_PATH stop_t why_no_module(const struct unspool_space *space)
 {
-#if CONFIG_UNSPOOL_PACKED
+#if HAS_PACKED && !ONE_IMAGE
 	const struct unspool_module *module = space->modules;
 
 	for (size_t count = space->module_count; count--; module++) {
@@ -71,7 +71,7 @@ static SLOW_PATH stop_t why_no_module(const struct unspool_space *space)
 	return UNSPOOL_STOP_NO_MODULE;
 }
 
-static APART stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
+static stop_t find_rule(const struct unspool_cursor *cursor, struct rule *rule)
 {
 	const struct unspool_space *space = cursor->space;
 	bool interrupted = cursor->regs.interrupted;
@@ -90,25 +90,15 @@ static APART stop_t find_rule(const struct unspool_cursor *cursor, struct rule *
 		return stub_rule(cursor, stub, rule);
 	if (RARELY(!cursor->module))
 		return why_no_module(space);
+	if (RARELY(interrupted) && cannot_run(cursor))
+		return UNSPOOL_STOP_NO_RULE;
 
 	stop = source_rule(space, cursor->module, site, interrupted, rule);
-	if (HAS_RICH_RULES && !stop && RARELY(interrupted))
+	if (!stop && RARELY(interrupted))
 		review_rule(cursor, rule);
 	if (!stop && RARELY(is_handlers_rule(rule)))
 		rule->caller.unsure = true;
 	return stop;
-}
-
-static bool finds_no_caller(stop_t stop)
-{
-	return stop >= UNSPOOL_STOP_NO_TABLES && stop <= UNSPOOL_STOP_BAD_FRAME_POINTER;
-}
-
-static bool is_worth_a_scan(const struct unspool_cursor *cursor, stop_t stop)
-{
-	return CONFIG_UNSPOOL_SCAN && cursor->options && cursor->options->scan &&
-	       stop >= UNSPOOL_STOP_NO_TABLES && stop < UNSPOOL_STOP_NO_REGISTERS &&
-	       stop != UNSPOOL_STOP_STACK_SWITCHES;
 }
 
 /* Follows a rule from a table or a declaration. A guess that fails is as good as no rule. */
@@ -117,51 +107,123 @@ static stop_t follow_found(struct unspool_cursor *cursor, struct rule *rule, boo
 	bool is_guess = rule->caller.unsure;
 	stop_t stop = follow_rule(cursor, rule);
 
+	if (USUALLY(!is_guess))
+		return stop;
 	/* A declared stub keeps no frame record, whatever the rest of its module does. */
-	*has_no_rule = is_guess && stop != UNSPOOL_STOP_LOST_REGISTER &&
-		       !(CONFIG_UNSPOOL_STUBS && rule->source == UNSPOOL_SOURCE_STUB);
+	*has_no_rule = stop != UNSPOOL_STOP_LOST_REGISTER &&
+		       !(HAS_STUBS && rule->source == UNSPOOL_SOURCE_STUB);
 	/* A guess cannot vouch that nothing is missing from a sure trace. */
-	return is_guess && stop == UNSPOOL_STOP_COMPLETE && !cursor->regs.unsure
-		       ? UNSPOOL_STOP_UNSURE
-		       : stop;
+	return stop == UNSPOOL_STOP_COMPLETE && !cursor->regs.unsure ? UNSPOOL_STOP_UNSURE : stop;
 }
 
-/* Follows the rule that find_rule() gave, or looks for a way past its reason to @stop. */
-static SLOW_PATH FLATTEN stop_t finish_step(struct unspool_cursor *cursor, struct rule *rule,
-					    stop_t stop)
+/* Moves to the caller, by the rule for the frame or else by whatever other means there is. */
+static stop_t leave_frame(struct unspool_cursor *cursor, struct rule *rule)
 {
-	bool has_no_rule, counts_from_sp = true;
+	stop_t stop = find_rule(cursor, rule);
+	bool has_no_rule = is_missing_rule(stop) && !at_boundary(cursor), counts_from_sp = true;
 
-	has_no_rule = is_missing_rule(stop) && !at_boundary(cursor);
-	if (!HAS_FALLBACKS && has_no_rule && cursor->regs.interrupted) {
-		guess_link(rule); /* all that is left of fallback.c */
+	if (!HAS_FALLBACKS && has_no_rule && cursor->regs.interrupted &&
+	    (!UNSPOOL_ARCH_LOSES_PC || has_column(&cursor->regs, COLUMN_RETURN))) {
+		link_rule(cursor, rule);
 		stop = 0;
 	}
-	if (!stop) {
+	if (USUALLY(!stop)) {
 		/* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 		counts_from_sp = rule->cfa_column == COLUMN_SP;
 		stop = follow_found(cursor, rule, &has_no_rule);
-		if (!stop)
+		if (USUALLY(!stop))
 			return 0;
 	}
-	if (HAS_FALLBACKS && has_no_rule && stop >= UNSPOOL_STOP_UNSURE &&
+	if (HAS_FALLBACKS && has_no_rule && !is_normal_end(stop) &&
 	    step_without_table(cursor, rule, &stop))
 		return 0;
 
 	/* Nothing is above an empty stack, unless a rule leads to another. */
-	if (counts_from_sp && at_top(cursor) && finds_no_caller(stop))
+	if (counts_from_sp && at_top(cursor) && (is_missing_rule(stop) || is_missing_caller(stop)))
 		return stop_at(cursor, UNSPOOL_STOP_COMPLETE, cursor_pc(cursor));
-	return is_worth_a_scan(cursor, stop) && step_by_scan(cursor, rule) ? 0 : stop;
+	return stop;
+}
+
+enum code_kind {
+	CODE_FRAMELESS, /* or without a rule */
+	CODE_FRAMED,	/* its return address is saved in a frame */
+	CODE_OUTERMOST,
+	CODE_TRAP, /* a trampoline or a declared stub */
+};
+
+static APART enum code_kind code_at(const struct unspool_cursor *cursor, unspool_addr site,
+				    struct rule *rule)
+{
+	enum how how;
+
+	if (find_stub(cursor->space, site))
+		return CODE_TRAP;
+	if (is_entry(cursor->space, site))
+		return CODE_OUTERMOST;
+	if (source_rule(cursor->space, cursor->module, site, false, rule))
+		return CODE_FRAMELESS;
+	if (HAS_TRAP_RULES && rule->caller.interrupted)
+		return CODE_TRAP;
+	how = column_how(&rule->caller, rule->return_column);
+	if (how == HOW_UNDEFINED)
+		return CODE_OUTERMOST;
+	return how == HOW_OFFSET && (HAS_LINK_REGISTER || rule->cfa_column != COLUMN_SP ||
+				     rule->cfa_offset != WORD_SIZE)
+		       ? CODE_FRAMED
+		       : CODE_FRAMELESS;
+}
+
+/*
+ * The cursor has come to a return address that follows no call, or that lies at the top of its
+ * stack with no room for a frame. It may be:
+ *
+ *	a signal trampoline or a declared stub		the frame is true
+ *	start-up code, or the inside of an entry	the same
+ *	what a new task was given in place of one	no frame, and a complete trace
+ *	a pointer to a function				the stack is damaged
+ *	the middle of a function			damage, or assembly that links by hand
+ */
+static SLOW_PATH stop_t judge_return(struct unspool_cursor *cursor, bool is_called,
+				     struct rule *rule)
+{
+	unspool_addr pc = cursor_pc(cursor);
+	enum code_kind before = code_at(cursor, pc - 1, rule), here;
+
+	if (before == CODE_TRAP ||
+	    (is_called && (before != CODE_FRAMED || rule->cfa_column != COLUMN_SP)))
+		return 0;
+	here = code_at(cursor, pc, rule);
+	if (before == CODE_OUTERMOST && here == CODE_OUTERMOST)
+		return 0;
+	if (is_outermost(cursor, cursor_sp(cursor)) && !(is_called && here == CODE_FRAMED))
+		return UNSPOOL_STOP_COMPLETE;
+	cursor->regs.unsure = true;
+	return here == CODE_FRAMED ? 0 : stop_at(cursor, UNSPOOL_STOP_NOT_A_RETURN, pc);
+}
+
+INTERNAL stop_t check_return(struct unspool_cursor *cursor, struct rule *scratch)
+{
+	bool is_called;
+
+	if (RARELY(cursor->regs.interrupted) || RARELY(!cursor->module))
+		return 0;
+	is_called = check_call_in(cursor->space, cursor->module, cursor_pc(cursor)) != CALL_ABSENT;
+	if (USUALLY(is_called) && USUALLY(!at_top(cursor)))
+		return 0;
+	return judge_return(cursor, is_called, scratch);
 }
 
 INTERNAL stop_t step(struct unspool_cursor *cursor)
 {
+	unspool_addr pc = cursor_pc(cursor);
 	struct rule rule;
 	stop_t stop;
 
-	cursor->where = cursor_pc(cursor);
-	stop = find_rule(cursor, &rule);
-	if (CONFIG_UNSPOOL_FAST && USUALLY(!stop) && USUALLY(follow_plain(cursor, &rule)))
-		return 0;
-	return finish_step(cursor, &rule, stop);
+	feed_watchdog(cursor->space);
+	cursor->where = pc;
+	stop = leave_frame(cursor, &rule);
+	if (RARELY(stop))
+		return stop;
+	cursor->where = pc;
+	return check_return(cursor, &rule);
 }

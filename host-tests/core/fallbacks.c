@@ -164,8 +164,10 @@ TEST(an_interrupted_leaf_with_no_frame_record_does_not_surely_skip_its_caller)
 
 TEST(a_scan_is_off_unless_asked_for_and_keeps_only_words_that_follow_a_call)
 {
+	memset(t.code, NOP, TARGET_CODE_SIZE);
 	function(4, "def_cfa_offset 16");
 	call_ends_at(IN(4));
+	call_ends_at(IN_ROOT);
 	poke(SP, 7, FN(5), NOWHERE, IN(6), IN(4), 0, IN_ROOT);
 	walk_from_call(IN(2));
 	assert_trace(&t, UNSPOOL_STOP_NO_RULE, IN(2));
@@ -224,6 +226,7 @@ TEST(a_scan_goes_on_past_a_smashed_return_address)
 TEST(a_scan_stays_inside_the_stack_and_the_code)
 {
 	t.options.scan = true;
+	memset(t.code, NOP, TARGET_CODE_SIZE);
 	call_ends_at(IN_ROOT);
 	poke(SP, TARGET_CODE + 1, TARGET_CODE, TARGET_CODE + TARGET_CODE_SIZE);
 	poke(TARGET_STACK_TOP, IN_ROOT);

@@ -6,6 +6,7 @@ struct target t;
 void reset(void)
 {
 	target_init(&t);
+	target_fill_with_calls(&t);
 	cie(&t.eh_frame);
 	function(ROOT, "undefined rip");
 }

@@ -230,7 +230,7 @@ TEST(numbers_are_printed_whole_at_their_extremes)
 TEST(damaged_text_is_cut_short_and_sends_no_control_codes)
 {
 	unspool_put_untrusted(&writer, "a\033[2Jb\r\n\x7f");
-	assert_string_equal(written(), "a?[2Jb???");
+	assert_string_equal(written(), "a?[2Jb  ?");
 	unspool_put_untrusted(&writer, memset(guarded_alloc(200), 'x', 200));
 	assert_int_equal(count_of(written(), "x"), 200);
 

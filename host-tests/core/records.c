@@ -143,18 +143,13 @@ TEST(a_function_relative_location_counts_from_the_start_of_the_fde)
 	assert_true(function_is_found());
 }
 
-TEST(an_indirect_address_is_read_only_from_declared_memory)
+TEST(an_indirect_address_is_refused)
 {
-	static const struct unspool_range got = { OTHER_STACK, OTHER_STACK + 8 };
-
 	poke(OTHER_STACK, FN(1));
 	cie(&t.eh_frame, .encoding = "indirect pcrel sdata4");
 	add_function(&t.eh_frame, OTHER_STACK);
 	assert_int_equal(frame_size_at(FN(1)), NO_FRAME);
-
-	t.space.readable = &got;
-	t.space.readable_count = 1;
-	assert_true(function_is_found());
+	assert_int_equal(t.end.why, UNSPOOL_STOP_BAD_TABLE);
 }
 
 TEST(the_factors_come_from_each_cie)
@@ -270,7 +265,7 @@ TEST(a_table_cut_at_any_byte_gives_no_false_frame)
 			t.module.eh_frame_hdr = (struct unspool_bytes){ 0 };
 		t.module.eh_frame = target_bytes(t.eh_frame.bytes, size % whole, TARGET_TABLES);
 		assert_int_equal(frame_size_at(IN(1)), NO_FRAME);
-		assert_int_not_equal(t.end.why, UNSPOOL_STOP_COMPLETE);
+		assert_false(t.end.why == UNSPOOL_STOP_COMPLETE && t.frames[t.count - 1].sure);
 	}
 	target_load(&t);
 	assert_int_equal(frame_size_at(IN(1)), 24);

@@ -52,6 +52,7 @@ TEST(a_scan_finds_every_function_with_or_without_a_terminator)
 TEST(a_scan_goes_on_past_terminators_and_padding)
 {
 	target_init(&t);
+	target_fill_with_calls(&t);
 	cfi_fixed(&t.eh_frame, 0, 4);
 	cie(&t.eh_frame);
 	function(ROOT, "undefined rip");
@@ -63,6 +64,7 @@ TEST(a_scan_goes_on_past_terminators_and_padding)
 TEST(a_section_that_is_only_a_terminator_is_not_damage)
 {
 	target_init(&t);
+	target_fill_with_calls(&t);
 	cfi_fixed(&t.eh_frame, 0, 4);
 	walk_from_call(IN(1));
 	assert_true(t.end.why == UNSPOOL_STOP_NO_RULE || t.end.why == UNSPOOL_STOP_NO_TABLES);
@@ -71,6 +73,7 @@ TEST(a_section_that_is_only_a_terminator_is_not_damage)
 TEST(empty_or_reversed_bounds_mean_no_tables)
 {
 	target_init(&t);
+	target_fill_with_calls(&t);
 	walk_from_call(IN(1));
 	assert_trace(&t, UNSPOOL_STOP_NO_TABLES, IN(1));
 	t.module.eh_frame = (struct unspool_bytes){ (char *)NOWHERE + 8, (void *)NOWHERE, 0 };

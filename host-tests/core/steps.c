@@ -294,7 +294,7 @@ TEST(every_reason_has_a_name_of_its_own_and_set_up_mistakes_have_advice)
 		for (unsigned other = 0; other < why; other++)
 			assert_string_not_equal(unspool_stop_name(why), unspool_stop_name(other));
 	}
-	for (unsigned why = UNSPOOL_STOP_NO_REGISTERS; why < UNSPOOL_STOP_COUNT; why++)
+	for (unsigned why = UNSPOOL_STOP_NO_REGISTERS; why <= UNSPOOL_STOP_TABLE_UNALIGNED; why++)
 		assert_non_null(unspool_stop_advice(why));
 	assert_non_null(unspool_stop_advice(UNSPOOL_STOP_NO_TABLES));
 	assert_null(unspool_stop_advice(UNSPOOL_STOP_COMPLETE));

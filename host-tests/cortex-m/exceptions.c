@@ -110,6 +110,7 @@ TEST(the_adapter_gives_the_interrupted_registers_or_says_that_it_cannot)
 
 TEST(r7_is_followed_only_in_a_module_that_declares_records)
 {
+	target_fill_with_calls(&t);
 	add_outermost(CODE(0x100));
 	target_poke(&t, STACK + 0x10, STACK + 0x30, RETURN(0x40));
 	target_poke(&t, STACK + 0x30, 0, RETURN(0x140));
@@ -143,7 +144,7 @@ static void assert_cause(const char *words, unspool_addr number, unspool_addr cf
 TEST(causes_are_put_in_words)
 {
 	assert_cause("NMI", 2, 0, 0);
-	assert_cause("exception 16", 16, 0, 0);
+	assert_cause("interrupt 0", 16, 0, 0);
 	assert_cause("HardFault, vector unreadable", 3, 0, 0x00000002);
 	assert_cause("HardFault, breakpoint", 3, 0, 0x80000000);
 	assert_cause("HardFault, imprecise bus error", 3, 0x00000400, 0x40000000);

@@ -110,6 +110,7 @@ void scene_build(void)
 	unspool_addr sp = IRQ_STACK + SCENE_STACK_SIZE - 8 * FRAME_SIZE;
 
 	target_init(&t);
+	target_fill_with_calls(&t);
 	for (size_t i = 0; i < ARRAY_SIZE(scene_stacks); i++)
 		guarded_alloc_at(scene_stacks[i].range.start, SCENE_STACK_SIZE);
 	for (unsigned n = 0; n < SCENE_FRAMES; n++) {

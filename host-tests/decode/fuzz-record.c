@@ -14,7 +14,7 @@ static void read_sealed(const struct input *input, const uint8_t *data, size_t s
 	if (header.body > size || header.body < sizeof(header))
 		return;
 	header.size = MIN(header.size, (uint32_t)size - header.body);
-	header.crc = record_seal(record_crc(0, data + header.body, header.size), &header);
+	header.crc = record_header_crc(record_crc(0, data + header.body, header.size), &header);
 	size = header.body + header.size;
 	copy = g_memdup2(data, size);
 	memcpy(copy, &header, sizeof(header));

@@ -9,7 +9,7 @@
 
 #include <glib.h>
 
-#include "../../core/report/record/format.h"
+#include "../../core/record/format.h"
 
 #define ID_SIZE 20
 

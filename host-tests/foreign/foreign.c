@@ -180,6 +180,7 @@ static int before_each(void **state)
 {
 	(void)state;
 	target_init(&t);
+	target_fill_with_calls(&t);
 	return 0;
 }
 

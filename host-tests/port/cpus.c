@@ -24,6 +24,8 @@ static unsigned count_unmixed_reports(const char *text)
 	char tag[] = "[cpu?]  ";
 
 	for (char **line = lines; line[1]; line++) {
+		if (g_str_has_prefix(*line, "unspool: "))
+			continue;
 		if (g_ascii_isupper(**line)) {
 			assert_true(matches(*line, "^[A-Z]+ cpu\\d(: [a-z]+)?$"));
 			tag[4] = strstr(*line, "cpu")[3];
@@ -43,8 +45,9 @@ static void panic(void)
 
 static void write_when_all_are_in(const char *text, size_t size)
 {
-	while (unspool_cpus_in_panic() < MAX_CPUS)
-		usleep(100);
+	for (unsigned cpu = 0; cpu < MAX_CPUS; cpu++)
+		while (unspool_cpus[cpu].reporting != FLAG_SET && !stage_of(cpu))
+			usleep(100);
 	console_write(text, size);
 }
 
@@ -114,6 +117,7 @@ TEST(a_cpu_that_dies_while_printing_does_not_silence_another)
 	port.patience = SHORT_PATIENCE;
 	assert_int_equal(count_unmixed_reports(boot(panic_after_cpu1)), 1);
 	assert_true(matches(retained->console, "(?s)#\nPANIC cpu0: together\n.*<halt>"));
+	assert_contains(retained->console, "\nunspool: cpu1 did not finish its report\n");
 	assert_three_deep(retained->console);
 }
 

@@ -8,7 +8,7 @@
 
 #include <unspool/panic.h>
 
-#include "../../port/panic/port.h"
+#include "../../port/panic/state.h"
 #include "support/test.h"
 
 #define MAX_CPUS   4

@@ -109,7 +109,7 @@ TEST(a_store_that_faults_does_not_cost_the_report)
 	port.store.write = flash_faults;
 	assert_true(matches(boot(panic_deep), "(?s)\\APANIC: last words.*while reporting.*<halt>"));
 	assert_three_deep(retained->console);
-	assert_int_equal(retained->faults, 3);
+	assert_int_equal(retained->faults, 2);
 }
 
 static NOINLINE void panic_wildly(void)

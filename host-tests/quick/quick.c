@@ -42,6 +42,7 @@ static int set_up(void **state)
 {
 	(void)state;
 	target_init(&t);
+	target_fill_with_calls(&t);
 	memset(&cache, 0, sizeof(cache));
 	for (unsigned n = 0; n < FUNCTIONS; n++) {
 		if (!programs[n % SHAPES])

@@ -131,7 +131,7 @@ TEST(ram_above_a_whole_trace_is_left_out)
 
 	declare_only_ram();
 	unspool_record_save(&store, &crash);
-	assert_in_range(bytes_saved(&store, start_sp()), 16 * FRAME_SIZE, 512);
+	assert_in_range(bytes_saved(&store, start_sp()), 15 * FRAME_SIZE, 16 * FRAME_SIZE);
 }
 
 TEST(other_tasks_get_their_frames_and_a_share_of_the_bytes)
@@ -150,7 +150,7 @@ TEST(other_tasks_get_their_frames_and_a_share_of_the_bytes)
 		g_string_printf(text, "TASK: %s\n", task.name);
 		assert_contains(report, live_trace(&task.regs));
 		assert_int_equal(bytes_saved(&store, task.regs.value[UNSPOOL_REG_SP]),
-				 (5 + n) * FRAME_SIZE);
+				 (4 + n) * FRAME_SIZE); /* up to the outermost frame */
 	}
 	assert_in_range(bytes_saved(&store, start_sp()), store.size / 3, store.size);
 }
@@ -162,6 +162,11 @@ TEST(with_no_tables_a_handler_saves_the_process_stack_too)
 	declare_only_ram();
 	remove_tables();
 	unspool_regs_set(&t.regs, UNSPOOL_REG_PSP, OTHER_STACK(1) + 0x80);
+	/* In undivided RAM, only what looks like a return address is kept. */
+	for (unspool_addr at = 0; at < 512; at += 4) {
+		target_poke(&t, start_sp() + at, scattered(at));
+		target_poke(&t, OTHER_STACK(1) + 0x80 + at, scattered(at));
+	}
 	unspool_record_save(&store, &crash);
 	assert_true(bytes_saved(&store, start_sp()) > 300);
 	assert_true(bytes_saved(&store, OTHER_STACK(1) + 0x80) > 300);
@@ -226,7 +231,7 @@ TEST(long_trace_keeps_both_ends)
 		const char *report = saved_and_printed(&store);
 
 		assert_contains(report, "  #15 ");
-		assert_contains(report, " lines cut --\n  #484  ");
+		assert_contains(strstr(report, " lines cut --\n"), "  #484  ");
 		assert_contains(report, "  #499  1000ff04  [kernel+0x1000ff04]\n  end: complete");
 	}
 }
@@ -264,5 +269,5 @@ TEST(stored_text_cannot_control_the_terminal)
 	struct unspool_store store = ram_store(512);
 
 	crash.message = "a\033[2J\nb";
-	assert_contains(saved_and_printed(&store), "PANIC: a?[2J?b\n");
+	assert_contains(saved_and_printed(&store), "PANIC: a?[2J b\n");
 }

@@ -60,6 +60,7 @@ static int new_firmware(void **state)
 
 	(void)state;
 	target_init(&t);
+	target_fill_with_calls(&t);
 	cfi_cie(&t.debug_frame);
 	cfi_emit(&t.debug_frame, "def_cfa r13 8; offset r4 2; offset r14 1");
 	cfi_fde(&t.debug_frame, TARGET_CODE, ROOT - TARGET_CODE);

@@ -77,6 +77,16 @@ static inline void target_write(struct target *t, uint64_t address, const void *
 	target_write(t, address, (unspool_addr[]){ __VA_ARGS__ }, \
 		     sizeof((unspool_addr[]){ __VA_ARGS__ }))
 
+/* Fills the code with calls, so that any address in it can be a return address. */
+static inline void target_fill_with_calls(struct target *t)
+{
+	const uint32_t calls = UNSPOOL_ADDR_SIZE == 4 ? 0x47804780 /* blx r0 */
+						      : 0xe8e8e8e8 /* call rel32 */;
+
+	for (size_t at = 0; at < TARGET_CODE_SIZE; at += sizeof(calls))
+		memcpy(t->code + at, &calls, sizeof(calls));
+}
+
 /* Frees all guarded memory, so one target exists at a time. */
 static inline void target_init(struct target *t)
 {

@@ -251,8 +251,8 @@ static bool is_in_handler(unspool_addr task_sp)
 {
 	unspool_addr sp = (unspool_addr)&task_sp;
 
-	if (sp - (unspool_addr)unspool_freertos_stack < sizeof(unspool_freertos_stack))
-		__asm__ __volatile__("csrr %0, mscratch" : "=r"(sp));
+	if (unspool_panic_regs())
+		unspool_regs_get(unspool_panic_regs(), UNSPOOL_REG_SP, &sp);
 #ifdef RTOS_ISR_STACK_SIZE
 	return xISRStackTop - sp <= RTOS_ISR_STACK_SIZE;
 #else

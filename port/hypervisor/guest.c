@@ -4,8 +4,8 @@
 
 #define SMALLEST_PAGE 0x1000U
 
-bool unspool_guest_read(const struct unspool_guest *guest, unspool_addr address, void *to,
-			size_t size)
+UNSPOOL_API bool unspool_guest_read(const struct unspool_guest *guest, unspool_addr address,
+				    void *to, size_t size)
 {
 	uint8_t *out = to;
 
@@ -47,10 +47,11 @@ static bool fetch(const struct unspool_guest *guest, struct unspool_bytes *table
 	return true;
 }
 
-#if CONFIG_UNSPOOL_DWARF
+#if HAS_DWARF
 /* With the guest's own .eh_frame_hdr, or none, it could make each step scan the whole table. */
-bool unspool_guest_fetch_eh_frame(struct unspool_guest *guest, struct unspool_range range,
-				  uint32_t *buffer, size_t words)
+UNSPOOL_API bool unspool_guest_fetch_eh_frame(struct unspool_guest *guest,
+					      struct unspool_range range, uint32_t *buffer,
+					      size_t words)
 {
 	struct unspool_module *module = &guest->module;
 
@@ -67,9 +68,9 @@ bool unspool_guest_fetch_eh_frame(struct unspool_guest *guest, struct unspool_ra
 }
 #endif
 
-#if CONFIG_UNSPOOL_PACKED
-bool unspool_guest_fetch_packed(struct unspool_guest *guest, struct unspool_range range,
-				uint32_t *buffer, size_t words)
+#if HAS_PACKED
+UNSPOOL_API bool unspool_guest_fetch_packed(struct unspool_guest *guest, struct unspool_range range,
+					    uint32_t *buffer, size_t words)
 {
 	if (!fetch(guest, &guest->module.packed, range, buffer, words))
 		return false;
@@ -92,7 +93,7 @@ static void clear(void *object, size_t size)
 }
 
 /* The host cannot know the guest's stacks, so its page tables alone say what may be read. */
-const struct unspool_space *unspool_guest_space(struct unspool_guest *guest)
+UNSPOOL_API const struct unspool_space *unspool_guest_space(struct unspool_guest *guest)
 {
 	struct unspool_space *space = &guest->space;
 
@@ -110,8 +111,9 @@ const struct unspool_space *unspool_guest_space(struct unspool_guest *guest)
 	return space;
 }
 
-struct unspool_end unspool_guest_print(const struct unspool_writer *writer,
-				       struct unspool_guest *guest, const struct unspool_regs *regs)
+UNSPOOL_API struct unspool_end unspool_guest_print(const struct unspool_writer *writer,
+						   struct unspool_guest *guest,
+						   const struct unspool_regs *regs)
 {
 	static const struct unspool_options options = { .max_frames = UNSPOOL_GUEST_MAX_FRAMES };
 	struct unspool_regs own;

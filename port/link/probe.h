@@ -33,12 +33,21 @@
 
 /* Every symbol that the public headers declare and the library defines. */
 #define PUBLIC_SYMBOLS(X) \
-	X(unspool_backtrace_from) \
+	C_FUNCTIONS(X) \
+	X(unspool_backtrace) \
 	X(unspool_call_from_trap) \
+	X(unspool_capture) \
 	X(unspool_capture_caller) \
+	X(unspool_fault_entry) \
+	X(unspool_panic) \
+	X(unspool_trap_layout) \
+	X(unspool_warn)
+
+/* Those of them that are declared with UNSPOOL_API. */
+#define C_FUNCTIONS(X) \
+	X(unspool_backtrace_from) \
 	X(unspool_cause_from_trap) \
 	X(unspool_check_machine) \
-	X(unspool_fault_entry) \
 	X(unspool_find_module) \
 	X(unspool_find_stack) \
 	X(unspool_guest_fetch_eh_frame) \
@@ -52,6 +61,7 @@
 	X(unspool_next) \
 	X(unspool_packed_attach) \
 	X(unspool_panic_at) \
+	X(unspool_panic_regs) \
 	X(unspool_panic_trap) \
 	X(unspool_print) \
 	X(unspool_print_cause) \
@@ -84,6 +94,7 @@
 	X(unspool_regs_get) \
 	X(unspool_regs_load) \
 	X(unspool_regs_set) \
+	X(unspool_regs_set_overflowed) \
 	X(unspool_regs_set_pc) \
 	X(unspool_self) \
 	X(unspool_self_check) \
@@ -94,7 +105,6 @@
 	X(unspool_symbol) \
 	X(unspool_trace_task) \
 	X(unspool_trace_tasks) \
-	X(unspool_trap_layout) \
 	X(unspool_verify) \
 	X(unspool_warn_at) \
 	X(unspool_why)
@@ -146,6 +156,9 @@
 	NUMBER(space.stub_count) \
 	NUMBER(space.signature_mask) \
 	NUMBER(space.user_mode) \
+	HOOK(space.feed_watchdog) \
+	ADDRESS(space.panic_stack.start) \
+	ADDRESS(space.panic_stack.end) \
 	ADDRESS(options.cache) \
 	ADDRESS(options.regs) \
 	NUMBER(options.max_frames) \

@@ -8,9 +8,10 @@
 
 volatile struct cpu_state unspool_cpus[CPU_SLOTS];
 
-#if CONFIG_UNSPOOL_SMP
+#if HAS_SMP
 
-#define DEFAULT_PATIENCE (UNSPOOL_ADDR_SIZE == 8 ? 1UL << 31 : 1UL << 27)
+#define DEFAULT_PATIENCE (UNSPOOL_ADDR_SIZE == 8 ? 1UL << 28 : 1UL << 24)
+#define FEED_SPINS	 1024
 
 #define fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 
@@ -29,7 +30,9 @@ static bool outwait(volatile uint8_t *flag)
 	unsigned last = heartbeat;
 	uint32_t spins = 0;
 
-	while (is_set(*flag)) {
+	for (unsigned turn = 0; is_set(*flag); turn++) {
+		if (turn % FEED_SPINS == FEED_SPINS - 1)
+			port_feed();
 		if (heartbeat != last) {
 			last = heartbeat;
 			spins = 0;
@@ -42,7 +45,7 @@ static bool outwait(volatile uint8_t *flag)
 	return true;
 }
 
-unsigned unspool_this_cpu(void)
+INTERNAL unsigned this_cpu(void)
 {
 	static volatile uint8_t asking;
 	unsigned cpu;
@@ -91,25 +94,25 @@ static void contend(unsigned cpu)
 }
 
 /* A slow CPU that was taken for dead finds its flag cleared, and queues again. */
-void unspool_take_console(unsigned cpu)
+INTERNAL void take_console(unsigned cpu)
 {
 	while (unspool_cpus[cpu].console != FLAG_HELD)
 		contend(cpu);
 	heartbeat++;
 }
 
-void unspool_leave_console(unsigned cpu)
+INTERNAL void leave_console(unsigned cpu)
 {
 	fence();
 	unspool_cpus[cpu].console = 0;
 }
 
-unsigned unspool_cpus_in_panic(void)
+INTERNAL unsigned cpus_in_panic(void)
 {
 	unsigned cpu, count = 0;
 
 	for (cpu = 0; cpu < CPU_SLOTS; cpu++)
-		count += panics_of(cpu) != 0;
+		count += stage_of(cpu) || is_set(unspool_cpus[cpu].reporting);
 	return count;
 }
 
@@ -117,38 +120,54 @@ unsigned unspool_cpus_in_panic(void)
 static volatile unsigned expected_cpus;
 static volatile uint8_t others_stopped, cpus_on_their_way;
 
-void unspool_stop_others(void)
+INTERNAL void stop_others(void)
 {
 	if (unspool_port.stop_others && !is_set(others_stopped)) {
 		others_stopped = FLAG_SET;
-		expected_cpus = ~0U;
-		cpus_on_their_way = FLAG_SET;
 		expected_cpus = 1 + unspool_port.stop_others();
+		cpus_on_their_way = FLAG_SET;
 	}
 }
 
-void unspool_resume_others(void)
+INTERNAL void resume_others(void)
 {
 	others_stopped = 0;
 }
 
-/* A halt hook may reset the machine, so it must wait until every CPU has had its say. */
-void unspool_await_reports(void)
+static NOINLINE void report_silence(unsigned cpu, const char *before, unsigned number,
+				    const char *after)
 {
-	unsigned cpu = 0;
+	struct console console;
+	const struct unspool_writer *out = open_console(&console, cpu);
 
+	console.tagged = true;
+	put_decimal(out, before, number);
+	unspool_put(out, after);
+	leave_console(cpu);
+}
+
+/* A halt hook may reset the machine, so it must wait until every CPU has had its say. */
+INTERNAL void await_reports(unsigned cpu)
+{
+	unsigned other = 0;
+
+	leave_console(cpu);
+	unspool_cpus[cpu].reporting = 0;
 	fence();
-	if (unspool_cpus_in_panic() >= expected_cpus)
+	if (cpus_in_panic() >= expected_cpus)
 		cpus_on_their_way = 0;
-	outwait(&cpus_on_their_way);
+	if (!outwait(&cpus_on_their_way))
+		report_silence(cpu, "unspool: no answer from ", expected_cpus - cpus_in_panic(),
+			       " of the other CPUs\n");
 
-	while (cpu < CPU_SLOTS) {
-		if (is_set(unspool_cpus[cpu].reporting)) {
-			outwait(&unspool_cpus[cpu].reporting);
-			cpu = 0;
-		} else {
-			cpu++;
+	while (other < CPU_SLOTS) {
+		if (!is_set(unspool_cpus[other].reporting)) {
+			other++;
+			continue;
 		}
+		if (!outwait(&unspool_cpus[other].reporting))
+			report_silence(cpu, "unspool: cpu", other, " did not finish its report\n");
+		other = 0;
 	}
 }
 

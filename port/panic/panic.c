@@ -1,179 +1,413 @@
 // SPDX-License-Identifier: MIT
 /*
- * The fatal path. Anything that it calls may fault and bring the CPU back here, so each entry
- * trusts less than the one before, and the last trusts nothing.
+ * The fatal path. It copies what it is given, moves to a stack of its own, and then goes through
+ * its stages. Anything that a stage calls may fault and bring the CPU back here. So each stage is
+ * marked as done before it begins, and a new entry carries on with the next.
  */
 #include "port.h"
 
-enum entry {
-	ENTRY_REPORT, /* the whole report, then halt */
-	ENTRY_BRIEF,  /* two lines that need no table and no hook but write, then halt */
-	ENTRY_HALT,   /* write is broken */
-	ENTRY_SPIN,   /* so is halt */
+#define HAS_MESSAGES (CALLS(panic) || CALLS(panic_at))
+#define HAS_STORE    (HAS_RECORD && SETS(store_size))
+
+enum stage {
+	STAGE_NONE, /* there is no panic */
+	STAGE_CHECK_MESSAGE,
+	STAGE_DIAGNOSE,
+
+	/* No hook that the crashed task's own record can do without is called before these. */
+	STAGE_SAVE,
+	STAGE_SAVE_UNWALKED, /* the walk faulted, so this leaves it to the host */
+
+	STAGE_STOP_OTHERS,
+	STAGE_TITLE,
+	STAGE_SAVE_MORE,
+	STAGE_REPORT,
+
+	STAGE_EXCUSE, /* two lines on a fault in an earlier stage */
+	STAGE_HALT,
+	STAGE_EXCUSE_HALT, /* the halt hook faulted, and gets one more try */
+	STAGE_HALT_AGAIN,
+	STAGE_SPIN,
 };
 
-/* If the first report was cut off before its first frame, this is all that is left of it. */
-static volatile unspool_addr first_pc;
+_Static_assert(STAGE_SPIN <= COUNT_LIMIT, "a stage would be taken for noise");
+
+/* What one entry to the panic path was given. */
+struct entry {
+	const char *message;
+	const struct unspool_cause *cause; /* NULL, or the copy */
+	struct unspool_cause copy;
+};
+
+/* All that a panic needs, kept apart from its stack, which a second entry uses afresh. */
+struct panic {
+	struct entry first;
+#if HAS_CONSOLE
+	struct entry second;
+	unspool_addr second_pc;
+	bool has_second;
+#endif
+#if HAS_SMP
+	bool stopped; /* by another CPU's panic */
+	uint32_t owner;
+	uintptr_t callers_stack;
+#endif
+#if HAS_STORE && HAS_CONTINUATION
+	bool has_more;
+	const char *title;
+	struct recorder recorder;
+#endif
+	struct unspool_regs regs;
+};
+
+static struct panic panics[PANIC_SLOTS];
+
+#if HAS_SMP
+/* The one that @cpu is using, or else the last. Only the CPU that has the console takes one. */
+static struct panic *panic_of(unsigned cpu)
+{
+	struct panic *panic = panics;
+
+	while (panic != panics + PANIC_SLOTS - 1 && panic->owner != COUNT_BASE + cpu)
+		panic++;
+	return panic;
+}
+
+static struct panic *claim_panic(unsigned cpu)
+{
+	struct panic *panic;
+
+	unspool_cpus[cpu].reporting = FLAG_SET;
+	take_console(cpu);
+	panic = panic_of(cpu);
+	if (panic->owner == COUNT_BASE + cpu && stage_of(cpu))
+		return panic;
+	for (panic = panics; panic != panics + PANIC_SLOTS - 1; panic++)
+		if (panic->owner - COUNT_BASE >= CPU_SLOTS || panic->owner == COUNT_BASE + cpu)
+			break;
+	panic->owner = COUNT_BASE + cpu;
+	panic->callers_stack = (uintptr_t)&cpu & -(2 * WORD_SIZE);
+	panic->stopped = false;
+	unspool_regs_clear(&panic->regs);
+	return panic;
+}
+#else
+#define panic_of(cpu)	 ((void)(cpu), panics)
+#define claim_panic(cpu) ((void)(cpu), panics)
+#endif
+
+/* A wild message then costs nothing but itself. */
+static void check_message(struct panic *panic)
+{
+	const volatile char *message = panic->first.message;
+
+	if (!HAS_MESSAGES || !message)
+		return;
+	panic->first.message = NULL;
+	UNSPOOL_KEEP_FRAME();
+	for (unsigned n = 0; n <= MAX_MESSAGE && message[n]; n++)
+		continue;
+	UNSPOOL_KEEP_FRAME();
+	panic->first.message = (const char *)(uintptr_t)message;
+}
+
+static void diagnose(struct panic *panic)
+{
+	struct report_space room;
+	const struct unspool_space *space = open_space(&room);
+
+	note_overflow(space, panic->first.cause, &panic->regs);
+	/* Without text of its own, a record leaves this to the host. */
+	if ((HAS_CONSOLE || HAS_WALK || HAS_REPLAY) && !panic->first.message)
+		panic->first.message = diagnosis(space, &panic->regs);
+}
+
+#if HAS_STORE
+static void describe_crash(struct unspool_crash *crash, const struct panic *panic,
+			   struct report_space *room, unsigned cpu)
+{
+	crash->space = open_space(room);
+	crash->regs = &panic->regs;
+	crash->options = &unspool_port.options;
+	crash->message = panic->first.message;
+	crash->cause = panic->first.cause;
+	crash->cpu = HAS_SMP ? cpu : 0;
+	crash->task = unspool_port.task;
+}
+
+static void save(struct panic *panic, unsigned cpu, unsigned stage)
+{
+	struct unspool_crash crash;
+	struct report_space room;
+#if !HAS_CONTINUATION
+	struct recorder recorder;
+#endif
+
+	/* A CPU that seems to have died may yet be writing the store. */
+	if (!(PORT_IS_KNOWN || unspool_port.store.size) || panic != panics)
+		return;
+	describe_crash(&crash, panic, &room, cpu);
+#if HAS_CONTINUATION
+	panic->has_more = save_crash(&panic->recorder, &unspool_port.store, &crash,
+				     stage == STAGE_SAVE, PORT_HAS(task) || PORT_HAS(title));
+#else
+	save_crash(&recorder, &unspool_port.store, &crash, !HAS_WALK || stage == STAGE_SAVE, false);
+#endif
+	set_stage(cpu, STAGE_STOP_OTHERS);
+}
+#else
+#define save(panic, cpu, stage) ((void)0)
+#endif
+
+#if HAS_STORE && HAS_CONTINUATION
+static NOINLINE void save_the_rest(struct panic *panic, unsigned cpu)
+{
+	struct unspool_crash crash;
+	struct report_space room;
+
+	if (!panic->has_more)
+		return;
+	describe_crash(&crash, panic, &room, cpu);
+	save_more(&panic->recorder, &crash, panic->title);
+}
+#else
+#define save_the_rest(panic, cpu) ((void)0)
+#endif
+
+static void retitle(struct panic *panic)
+{
+	struct report_space room;
+	const char *title = title_for(open_space(&room), panic->first.message);
+
+#if HAS_STORE && HAS_CONTINUATION
+	if (title != panic->first.message)
+		panic->title = title ? title : "";
+#endif
+	panic->first.message = title;
+}
+
+static void report_panic(const struct panic *panic, unsigned cpu)
+{
+	bool stopped = false;
+	struct report report;
+
+#if HAS_SMP
+	stopped = panic->stopped;
+#endif
+	open_report(&report, cpu);
+	report_context(&report, stopped ? "STOPPED" : "PANIC", panic->first.message, &panic->regs,
+		       panic->first.cause);
+	if (PORT_HAS(task) && !stopped)
+		report_tasks(&report);
+}
+
+#if HAS_CONSOLE
+/* This needs no table, and no hook but write. */
+static void report_second(struct panic *panic, unsigned cpu)
+{
+	const struct unspool_writer *out;
+	struct console console;
+
+	if (!panic->has_second)
+		return;
+	panic->has_second = false;
+	out = open_console(&console, cpu);
+	put_title(out, ONE_WRITER ? "\nPANIC while reporting" : "PANIC while reporting",
+		  panic->second.message, panic->second.cause);
+	put_address(out, "  at ", panic->second_pc);
+	if (!HAS_SMP || has_column(&panic->regs, COLUMN_PC))
+		put_address(out, ", first at ", panic->regs.value[COLUMN_PC]);
+	put_newline(out);
+}
+#else
+#define report_second(panic, cpu) ((void)0)
+#endif
+
+static NORETURN void halt(unsigned cpu)
+{
+#if HAS_SMP
+	if (panic_of(cpu)->owner == COUNT_BASE + cpu)
+		panic_of(cpu)->owner = 0;
+#endif
+	await_reports(cpu);
+	if (PORT_HAS(halt) && stage_of(cpu) <= STAGE_SPIN)
+		unspool_port.halt();
+	for (;;)
+		set_stage(cpu, STAGE_SPIN + 1);
+}
+
+/* Other CPUs need the stack for their own reports, so with them a CPU halts on its own. */
+static NORETURN void leave_for_halt(struct panic *panic, unsigned cpu)
+{
+#if HAS_SMP
+	if (!IS_HOSTED && PORT_HAS(cpu))
+		call_on_stack((void *)panic->callers_stack, halt, cpu);
+#endif
+	(void)panic;
+	halt(cpu);
+}
+
+/* The link measures the stack from here, by this name. */
+static NORETURN NOINLINE __attribute__((__used__)) void unspool_panic_main(unsigned cpu)
+{
+	struct panic *panic = panic_of(cpu);
+
+	for (;;) {
+		unsigned stage = stage_of(cpu);
+
+		if (stage <= STAGE_SPIN)
+			set_stage(cpu, stage + 1);
+		if (stage == STAGE_CHECK_MESSAGE)
+			check_message(panic);
+		else if (stage == STAGE_DIAGNOSE)
+			diagnose(panic);
+		else if (stage < STAGE_STOP_OTHERS)
+			save(panic, cpu, stage);
+		else if (HAS_SMP && stage == STAGE_STOP_OTHERS)
+			stop_others();
+		else if (SETS(title) && stage == STAGE_TITLE)
+			retitle(panic);
+		else if (HAS_CONTINUATION && stage == STAGE_SAVE_MORE)
+			save_the_rest(panic, cpu);
+		else if (HAS_CONSOLE && stage == STAGE_REPORT)
+			report_panic(panic, cpu);
+		else if (HAS_CONSOLE && (stage == STAGE_EXCUSE || stage == STAGE_EXCUSE_HALT))
+			report_second(panic, cpu);
+		else if (stage >= STAGE_HALT)
+			leave_for_halt(panic, cpu);
+	}
+}
+
+/* Notes what this entry was given. Returns true if it is the first, whose registers are wanted. */
+static bool enter(struct panic *panic, unsigned cpu, const char *message, unspool_addr pc,
+		  const struct unspool_cause *cause)
+{
+	unsigned stage = stage_of(cpu);
+	struct entry *entry = &panic->first;
+
+	(void)pc;
+	if (!stage) {
+#if HAS_STORE && HAS_CONTINUATION
+		panic->has_more = false;
+		panic->title = NULL;
+#endif
+#if HAS_CONSOLE
+		panic->has_second = false;
+	} else {
+		/* Before the first stage, only masking interrupts or changing stacks can trap. */
+		panic->has_second = stage != STAGE_CHECK_MESSAGE;
+		panic->second_pc = pc;
+		entry = &panic->second;
+#else
+	} else {
+		return false;
+#endif
+	}
+	entry->message = message;
+	entry->cause = cause ? &entry->copy : NULL;
+	if (cause)
+		copy_bytes(&entry->copy, cause, sizeof(*cause));
+	return !stage;
+}
+
+INTERNAL void run_panic(unsigned cpu)
+{
+	const struct panic *panic = panic_of(cpu);
+	size_t size = (size_t)(unspool_fault_stack_top - unspool_fault_stack) / PANIC_SLOTS;
+	char *top = unspool_fault_stack_top;
+
+	if (IS_HOSTED)
+		unspool_panic_main(cpu);
+	for (; HAS_SMP && panic != panics; panic--)
+		top -= size;
+	call_on_stack(top, unspool_panic_main, cpu);
+}
+
+/* If masking traps after all, the panic is already safe from the entry that follows. */
+static void begin_panic(unsigned cpu)
+{
+	set_stage(cpu, STAGE_CHECK_MESSAGE);
+	if (!IS_HOSTED)
+		mask_interrupts();
+}
 
 static unspool_addr pc_of(const struct unspool_regs *regs)
 {
-	unspool_addr pc = 0;
-
-	unspool_regs_get(regs, UNSPOOL_REG_PC, &pc);
-	return pc;
+	return !HAS_USERS_REGS || has_column(regs, COLUMN_PC) ? regs->value[COLUMN_PC] : 0;
 }
 
-static __attribute__((__noreturn__)) void finish(unsigned cpu, unsigned entry)
+INTERNAL bool note_panic(unsigned cpu, const char *message, const struct unspool_regs *regs,
+			 const struct unspool_cause *cause)
 {
-	unspool_leave_console(cpu);
-	if (CONFIG_UNSPOOL_SMP)
-		unspool_cpus[cpu].reporting = 0;
-	unspool_await_reports();
+	struct panic *panic = claim_panic(cpu);
 
-	if (entry < ENTRY_SPIN && unspool_port.halt)
-		unspool_port.halt();
-	for (;;)
-		UNSPOOL_KEEP_FRAME();
+	if (!enter(panic, cpu, message, pc_of(regs), cause))
+		return false;
+	copy_regs(&panic->regs, regs);
+	begin_panic(cpu);
+	return true;
 }
 
-static unsigned enter(unsigned cpu)
+UNSPOOL_API NOINLINE void unspool_panic_at(const char *message, const struct unspool_regs *regs,
+					   const struct unspool_cause *cause)
 {
-	unsigned entry = panics_of(cpu);
+	unsigned cpu = this_cpu();
 
-	if (CONFIG_UNSPOOL_SMP)
-		unspool_cpus[cpu].reporting = FLAG_SET;
-	if (entry < ENTRY_SPIN)
-		set_panics(cpu, entry + 1);
-	return entry;
+	note_panic(cpu, message, regs, cause);
+	run_panic(cpu);
 }
 
-static void report_briefly(struct report *report, const char *message,
-			   const struct unspool_regs *regs, const struct unspool_cause *cause)
+#if HAS_PLAIN_PANIC
+void unspool_panic_captured(const char *message, const unspool_addr *saved)
 {
-	const struct unspool_writer *out = &report->writer;
+	unsigned cpu = this_cpu(), column;
+	struct panic *panic = claim_panic(cpu);
+	unspool_addr pc = saved[__builtin_popcountll(UNSPOOL_CAPTURED) + 1];
 
-	report->feeds = false;
-	unspool_report_title(report, "PANIC while reporting", message, cause);
-	unspool_put(out, "  at ");
-	unspool_put_hex(out, pc_of(regs), 2 * UNSPOOL_ADDR_SIZE);
-	unspool_put(out, ", first at ");
-	unspool_put_hex(out, first_pc, 2 * UNSPOOL_ADDR_SIZE);
-	unspool_put(out, "\n");
-}
-
-#if CONFIG_UNSPOOL_RECORD
-/*
- * The record is written before anything is printed, so a fault there must not cost the report.
- * The second fault may well overwrite the stack of the first, hence the copy.
- */
-static struct {
-	struct unspool_crash crash;
-	const char *message;
-	struct unspool_regs regs;
-	struct unspool_cause cause;
-	volatile uint8_t attempts; /* nonzero while a record is being written */
-} kept;
-
-static void keep(unsigned cpu, const char *message, const struct unspool_regs *regs,
-		 const struct unspool_cause *cause)
-{
-	copy_bytes(&kept.regs, regs, sizeof(*regs));
-	if (cause)
-		copy_bytes(&kept.cause, cause, sizeof(*cause));
-	kept.crash.regs = &kept.regs;
-	kept.crash.cause = cause ? &kept.cause : NULL;
-	kept.crash.options = &unspool_port.options;
-	kept.message = message;
-	kept.crash.cpu = cpu;
-	kept.attempts = 0;
-}
-
-/* Tries with everything, then without the other tasks, then without the message, then gives up. */
-static void save_kept(const struct report *report)
-{
-	unsigned attempt = kept.attempts++;
-
-	kept.crash.space = report->space;
-	kept.crash.task = attempt ? NULL : unspool_port.task;
-	kept.crash.message = attempt == 2 ? NULL : kept.message;
-	if (attempt < 3)
-		unspool_record_save(&unspool_port.store, &kept.crash);
-	kept.attempts = 0;
-}
-#endif
-
-static void report_first(struct report *report, const char *message,
-			 const struct unspool_regs *regs, const struct unspool_cause *cause)
-{
-	first_pc = pc_of(regs);
-	unspool_stop_others();
-	report->space = unspool_self(&report->self);
-	message = title_for(report, message);
-#if CONFIG_UNSPOOL_RECORD
-	if (unspool_port.store.size) {
-		keep(report->cpu, message, regs, cause);
-		save_kept(report);
+	if (enter(panic, cpu, message, pc, NULL)) {
+		clear_regs(&panic->regs);
+		for_each_column(column, CAPTURED_COLUMNS)
+			set_column(&panic->regs, column, HOW_VALUE, *saved++);
+		begin_panic(cpu);
 	}
+	run_panic(cpu);
+}
 #endif
-	unspool_report_all(report, "PANIC", message, regs, cause);
-}
 
-static void report_second(struct report *report, const char *message,
-			  const struct unspool_regs *regs, const struct unspool_cause *cause)
+UNSPOOL_API void unspool_stopped(const struct unspool_regs *regs)
 {
-#if CONFIG_UNSPOOL_RECORD
-	if (unspool_port.store.size && kept.attempts && kept.crash.cpu == report->cpu) {
-		/* The attempts are counted, so this entry need not be. */
-		report->space = unspool_self(&report->self);
-		set_panics(report->cpu, ENTRY_BRIEF);
-		save_kept(report);
-		unspool_report_all(report, "PANIC", kept.crash.message, &kept.regs,
-				   kept.crash.cause);
-	}
-#endif
-	report_briefly(report, message, regs, cause);
-}
+#if HAS_SMP
+	unsigned cpu = ask_cpu(); /* this may have interrupted this_cpu() */
+	struct panic *panic;
 
-void unspool_panic_at(const char *message, const struct unspool_regs *regs,
-		      const struct unspool_cause *cause)
-{
-	unsigned cpu = unspool_this_cpu();
-	unsigned entry = enter(cpu);
-	struct report report;
-
-	if (entry < ENTRY_HALT)
-		unspool_report_open_brief(&report, cpu);
-	if (entry == ENTRY_REPORT)
-		report_first(&report, message, regs, cause);
-	else if (entry == ENTRY_BRIEF)
-		report_second(&report, message, regs, cause);
-	finish(cpu, entry);
-}
-
-#if CONFIG_UNSPOOL_SMP
-void unspool_stopped(const struct unspool_regs *regs)
-{
-	unsigned cpu = ask_cpu(); /* this may have interrupted unspool_this_cpu() */
-	struct report report;
-
-	if (panics_of(cpu) || !unspool_cpus_in_panic())
+	if (stage_of(cpu) || is_set(unspool_cpus[cpu].reporting) || !cpus_in_panic())
 		return;
-
-	enter(cpu);
-	unspool_report_open(&report, cpu);
-	first_pc = pc_of(regs);
-	unspool_report_title(&report, "STOPPED", NULL, NULL);
-	unspool_print_regs(&report.writer, regs);
-	unspool_report_trace(&report, regs);
-	finish(cpu, ENTRY_REPORT);
-}
+	panic = claim_panic(cpu);
+	enter(panic, cpu, NULL, 0, NULL);
+	panic->stopped = true;
+	copy_regs(&panic->regs, regs);
+	set_stage(cpu, STAGE_REPORT);
+	run_panic(cpu);
+#else
+	(void)regs;
 #endif
+}
 
-void unspool_recover(void)
+UNSPOOL_API const struct unspool_regs *unspool_panic_regs(void)
 {
-	unsigned cpu = unspool_this_cpu();
+	unsigned cpu = this_cpu();
 
-	set_panics(cpu, 0);
+	return stage_of(cpu) ? &panic_of(cpu)->regs : NULL;
+}
+
+UNSPOOL_API void unspool_recover(void)
+{
+	unsigned cpu = this_cpu();
+
+	set_stage(cpu, STAGE_NONE);
+#if HAS_SMP || HAS_WARNINGS || HAS_REPLAY
 	unspool_cpus[cpu].warnings = 0;
-	unspool_resume_others();
+#endif
+	resume_others();
+	restore_machine();
 }

@@ -5,131 +5,148 @@
 
 #include <unspool/panic.h>
 
-#include "../../core/base/base.h"
+#include "../../core/record/save.h"
+#include "../../core/report/text.h"
+#include "../../core/walk/step.h"
+#include "state.h"
 
-/* The options of Kconfig, with defaults as in core/base/config.h. */
-#ifndef CONFIG_UNSPOOL_SMP
-#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
-#define CONFIG_UNSPOOL_SMP 0
+#define NORETURN __attribute__((__noreturn__))
+
+/* Whether the port has a hook, or sets any other field. */
+#define PORT_HAS(field) (SETS(field) && (PORT_IS_KNOWN || unspool_port.field))
+
+/* What each architecture's native/ folder supplies. */
+
+/* Does nothing where that would trap. */
+ALWAYS_INLINE void mask_interrupts(void);
+
+/* Calls @function, which does not return, on the stack that ends at @top. */
+ALWAYS_INLINE NORETURN void call_on_stack(void *top, void (*function)(unsigned), unsigned argument);
+
+/* Undoes what a fault's entry code has done to the machine. */
+#ifdef UNSPOOL_ARCH_FAULT_ENTRY
+INTERNAL void restore_machine(void);
 #else
-#define CONFIG_UNSPOOL_SMP UNSPOOL_DEFAULT
+#define restore_machine() ((void)0)
 #endif
-#endif
-#ifndef CONFIG_UNSPOOL_MAX_CPUS
-#define CONFIG_UNSPOOL_MAX_CPUS (UNSPOOL_ADDR_SIZE == 8 ? 1024 : 8)
-#endif
-#ifndef CONFIG_UNSPOOL_TASKS
-#define CONFIG_UNSPOOL_TASKS UNSPOOL_DEFAULT
-#endif
-#ifndef CONFIG_UNSPOOL_FRAGMENT
-#define CONFIG_UNSPOOL_FRAGMENT UNSPOOL_DEFAULT
-#endif
-
-/* Reached without a GOT, so that an image runs at any address with no relocation applied. */
-#define HIDDEN __attribute__((__visibility__("hidden")))
-
-#define CPU_SLOTS (CONFIG_UNSPOOL_SMP ? CONFIG_UNSPOOL_MAX_CPUS : 1)
 
 /*
- * A stack overflow may have run over this, or start-up not have cleared it, and the report must
- * still come out. So only a few unlikely values mean anything, and all others mean "none".
+ * unspool_panic() is assembly that pushes the registers of CAPTURED_COLUMNS, in ascending order
+ * and as they will be after it returns, and then calls this.
  */
-struct cpu_state {
-	uint32_t panics;   /* COUNT_BASE plus the entries to the fatal path */
-	uint16_t warnings; /* likewise for the other, since the outermost that is still running */
-	uint8_t console;   /* FLAG_SET while it queues, then FLAG_HELD */
-	uint8_t reporting; /* FLAG_SET while no CPU may halt */
-};
+#define CAPTURED_COLUMNS (UNSPOOL_CAPTURED | column_bit(COLUMN_SP) | column_bit(COLUMN_PC))
+HIDDEN NORETURN void unspool_panic_captured(const char *message, const unspool_addr *saved);
 
-#define COUNT_BASE  0x9c9c9c9cU
-#define COUNT_LIMIT 7U
-#define FLAG_SET    0x96
-#define FLAG_HELD   0x97
+/* panic.c: the two halves of unspool_panic_at(). The first is true unless a panic is under way. */
+INTERNAL bool note_panic(unsigned cpu, const char *message, const struct unspool_regs *regs,
+			 const struct unspool_cause *cause);
+INTERNAL NORETURN void run_panic(unsigned cpu);
 
-/* Only its own CPU writes one, except that another may clear the flags of a dead CPU. */
-extern HIDDEN volatile struct cpu_state unspool_cpus[CPU_SLOTS];
-
-INLINE unsigned panics_of(unsigned cpu)
-{
-	uint32_t count = unspool_cpus[cpu].panics - COUNT_BASE;
-
-	return count <= COUNT_LIMIT ? count : 0;
-}
-
-INLINE void set_panics(unsigned cpu, unsigned count)
-{
-	unspool_cpus[cpu].panics = COUNT_BASE + count;
-}
+/* stack.S */
+extern HIDDEN char unspool_fault_stack[], unspool_fault_stack_top[];
 
 /* cpus.c */
-#if CONFIG_UNSPOOL_SMP
-HIDDEN unsigned unspool_this_cpu(void);
+#if HAS_SMP
+INTERNAL unsigned this_cpu(void);
 /* Waits for the console, unless @cpu has it already, and shows that @cpu is alive. */
-HIDDEN void unspool_take_console(unsigned cpu);
-HIDDEN void unspool_leave_console(unsigned cpu);
-HIDDEN void unspool_stop_others(void);
-HIDDEN void unspool_resume_others(void);
-HIDDEN void unspool_await_reports(void);
-HIDDEN unsigned unspool_cpus_in_panic(void);
+INTERNAL void take_console(unsigned cpu);
+INTERNAL void leave_console(unsigned cpu);
+INTERNAL void stop_others(void);
+INTERNAL void resume_others(void);
+/* Ends the report of @cpu, and waits for those of the others. */
+INTERNAL void await_reports(unsigned cpu);
+INTERNAL unsigned cpus_in_panic(void);
 #else
-#define unspool_this_cpu()	   0U
-#define unspool_take_console(cpu)  ((void)(cpu))
-#define unspool_leave_console(cpu) ((void)(cpu))
-#define unspool_await_reports()	   ((void)0)
-#define unspool_resume_others()	   ((void)0)
-#define unspool_stop_others()	   ((void)0)
-#define unspool_cpus_in_panic()	   0U
+#define this_cpu()	   0U
+#define take_console(cpu)  ((void)(cpu))
+#define leave_console(cpu) ((void)(cpu))
+#define await_reports(cpu) ((void)(cpu))
+#define resume_others()	   ((void)0)
+#define stop_others()	   ((void)0)
 #endif
-
-/* report.c */
-#define REMEMBERED_MODULES 16
-
-struct report {
-	struct unspool_writer writer;
-	unsigned cpu;
-	bool tags;   /* each line names its CPU */
-	bool tagged; /* this line has done so */
-	bool feeds;  /* the watchdog */
-	const struct unspool_space *space;
-#if CONFIG_UNSPOOL_HOOKS
-	unsigned named_count;
-	const struct unspool_module *named[REMEMBERED_MODULES];
-#endif
-	struct unspool_self self;
-};
-
-INLINE const char *title_for(const struct report *report, const char *message)
-{
-	if (CONFIG_UNSPOOL_TASKS && unspool_port.title)
-		return unspool_port.title(report->space, message);
-	return message;
-}
-
-HIDDEN void unspool_report_open_brief(struct report *report, unsigned cpu);
 
 /* The last slot stands for a CPU whose number is unknown or too large. */
 INLINE unsigned ask_cpu(void)
 {
-	unsigned cpu = unspool_port.cpu ? unspool_port.cpu() : 0;
+	unsigned cpu = PORT_HAS(cpu) ? unspool_port.cpu() : 0;
 
 	return cpu < CPU_SLOTS ? cpu : CPU_SLOTS - 1;
 }
 
-/* unspool_report_open_brief(), for a report that walks. Finding its space reads the user's modules,
- * which may fault. */
-INLINE void unspool_report_open(struct report *report, unsigned cpu)
+/* image.c */
+
+/* Room for the space of a report, which takes none if there is one image. */
+struct report_space {
+#if ONE_IMAGE
+	char unused;
+#else
+	struct unspool_self self;
+#endif
+};
+
+/* Finding the space reads the user's modules, which may fault. */
+INTERNAL const struct unspool_space *open_space(struct report_space *room);
+
+/* console.c: the writer that carries a report to the port. */
+
+struct console {
+#if ONE_WRITER
+	char unused;
+#else
+	struct unspool_writer writer;
+	unsigned cpu;
+	bool tags;   /* each line names its CPU */
+	bool tagged; /* this line has done so */
+#endif
+};
+
+/* Waits for the console. */
+INTERNAL const struct unspool_writer *open_console(struct console *console, unsigned cpu);
+
+/* For lines that are about no CPU in particular. */
+INLINE void untag_console(struct console *console)
 {
-	unspool_report_open_brief(report, cpu);
-	report->space = unspool_self(&report->self);
+#if !ONE_WRITER
+	console->tags = false;
+#endif
+	(void)console;
 }
 
-HIDDEN void unspool_report_title(struct report *report, const char *kind, const char *message,
-				 const struct unspool_cause *cause);
-/* The frames, then the modules that they are in. */
-HIDDEN void unspool_report_trace(struct report *report, const struct unspool_regs *regs);
-HIDDEN void unspool_report_task(struct report *report, const struct unspool_task *task);
-HIDDEN void unspool_report_tasks(struct report *report);
-HIDDEN void unspool_report_all(struct report *report, const char *kind, const char *message,
-			       const struct unspool_regs *regs, const struct unspool_cause *cause);
+/* Calls the port's hook, unless that has faulted before. */
+INTERNAL void port_feed(void);
+
+/* Writes a line such as "PANIC cpu1: message: cause". @message and @cause may be NULL. */
+INTERNAL void put_title(const struct unspool_writer *out, const char *kind, const char *message,
+			const struct unspool_cause *cause);
+
+/* report.c */
+
+#define REMEMBERED_MODULES 16
+
+struct report {
+	struct console console;
+	struct report_space room;
+	const struct unspool_writer *out;
+	const struct unspool_space *space;
+#if HAS_OTHER_MODULES
+	unsigned named_count;
+	const struct unspool_module *named[REMEMBERED_MODULES];
+#elif HAS_TASKS
+	bool named;
+#endif
+};
+
+INTERNAL void open_report(struct report *report, unsigned cpu);
+
+INLINE const char *title_for(const struct unspool_space *space, const char *message)
+{
+	return PORT_HAS(title) ? unspool_port.title(space, message) : message;
+}
+
+/* The title, the registers, the frames, and the modules that they are in. */
+INTERNAL void report_context(struct report *report, const char *kind, const char *message,
+			     const struct unspool_regs *regs, const struct unspool_cause *cause);
+INTERNAL void report_task(struct report *report, const struct unspool_task *task);
+INTERNAL void report_tasks(struct report *report);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "../../core/report/record/format.h"
+#include "../../core/record/format.h"
 #include "../base/escapes.h"
 
 #define ROW_SIZE 16

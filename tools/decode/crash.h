@@ -67,7 +67,9 @@ struct crash_task {
 	unsigned id;
 	GArray *registers; /* struct crash_register */
 	bool interrupted, unsure;
-	bool start_unknown; /* a log does not say whether the first PC is a return address */
+	bool overflowed;
+	const char *diagnosis; /* what a walk on the host made of the registers, or NULL */
+	bool start_unknown;    /* a log does not say whether the first PC is a return address */
 
 	/* In a dump of physical memory: its page tables, or else what to add to a high address. */
 	struct page_tables tables;

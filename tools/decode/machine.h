@@ -5,7 +5,7 @@
 
 #include "crash.h"
 
-#include "../../core/report/record/format.h"
+#include "../../core/record/format.h"
 
 struct parser_ops {
 	/* Framing is the same for all architectures, so any can answer these two. */

@@ -70,35 +70,28 @@ static void describe_module(const struct crash_module *from, struct unspool_modu
 	to->packed.end = (const uint8_t *)to->packed.start + size;
 }
 
-static void follow(struct folded_walk *walk, struct crash_task *task)
+static void take_line(void *context, const struct trace *trace, enum trace_line line)
 {
-	const struct unspool_cursor *cursor = &walk->cursor;
+	const struct unspool_cursor *cursor = &trace->cursor;
+	struct crash_task *task = context;
 	struct crash_frame *frame;
-	struct unspool_end end;
-	enum trace_line line;
 	unspool_addr sp;
 
-	while ((line = fold_next(walk)) != TRACE_END) {
-		if (line == TRACE_CYCLE) {
-			take_cycle(task, walk->period, walk->hidden);
-			continue;
-		}
-		if (task->frames->len == MAX_TRACE_LINES) {
-			take_end(task, UNSPOOL_STOP_MAX_FRAMES, walk->frame.pc);
-			return;
-		}
-		frame = take_frame_into(task, &walk->frame);
-		frame->sp = walk->frame.sp;
+	if (line == TRACE_CYCLE) {
+		take_cycle(task, trace->period, trace->count);
+	} else if (line == TRACE_END) {
+		take_end(task, cursor->why, cursor->where);
+		if (cursor->why == UNSPOOL_STOP_BAD_READ)
+			task->end = "memory not saved";
+	} else if (line == TRACE_FRAME) {
+		frame = take_frame_into(task, &trace->frame);
+		frame->sp = trace->frame.sp;
 		frame->has_sp = unspool_reg(cursor, UNSPOOL_REG_SP, &sp) == UNSPOOL_REG_KNOWN;
-		if (!walk->crossed)
+		if (!trace->crossed)
 			frame->stack = NULL;
 		if (frame->interrupted && frame->number)
 			take_registers(task, cursor);
 	}
-	end = unspool_why(cursor);
-	take_end(task, end.why, end.where);
-	if (end.why == UNSPOOL_STOP_BAD_READ)
-		task->end = "memory not saved";
 }
 
 static void machine_walk(const struct crash *crash, const struct crash_task *from,
@@ -110,7 +103,6 @@ static void machine_walk(const struct crash *crash, const struct crash_task *fro
 	g_autofree struct unspool_range *entries = g_new(struct unspool_range, crash->entries->len);
 	g_autofree unspool_addr *sentinels = g_new(unspool_addr, crash->sentinels->len);
 	struct unspool_regs regs = { .interrupted = from->interrupted, .unsure = from->unsure };
-	struct folded_walk walk = { 0 };
 	struct scene scene;
 	struct unspool_space *space = &scene.space;
 
@@ -132,9 +124,11 @@ static void machine_walk(const struct crash *crash, const struct crash_task *fro
 		sentinels[space->sentinel_count++] = (unspool_addr)*sentinel;
 	for_each_in(struct crash_register, reg, from->registers)
 		unspool_regs_set(&regs, reg->number, (unspool_addr)reg->value);
+	if (from->overflowed)
+		unspool_regs_set_overflowed(&regs);
 
-	fold_start(&walk, space, &regs, NULL);
-	follow(&walk, to);
+	to->diagnosis = diagnosis(space, &regs);
+	walk_trace(space, &regs, NULL, MAX_TRACE_LINES, take_line, to);
 }
 
 struct padded_scene {
@@ -176,7 +170,7 @@ static bool machine_follows_call(const struct crash *crash, const struct crash_m
 	scene_open(&scene, crash, module);
 	scene.space.modules = &code;
 	scene.space.module_count = 1;
-	return arch_follows_call(&scene.space, (unspool_addr)pc);
+	return check_call(&scene.space, (unspool_addr)pc) == CALL_PRESENT;
 }
 
 extern const struct machine_ops TARGET_SYMBOL(machine);

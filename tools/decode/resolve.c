@@ -76,6 +76,9 @@ static void rewalk(struct crash *crash, struct crash_task *task)
 	struct crash_task walked = { .registers = registers, .frames = frames };
 
 	machine_of(crash->target)->walk(crash, task, &walked);
+	/* A target with no tables, and no text of its own, leaves this to be worked out here. */
+	if (!crash->message && task == g_ptr_array_index(crash->tasks, 0))
+		crash->message = walked.diagnosis;
 	if (!host_knows_better(crash, task, &walked))
 		return;
 	g_array_unref(task->frames);

@@ -7,6 +7,8 @@
 	.section .text.unspool_capture_caller, "ax", %progbits
 	.balign	4
 UNSPOOL_FUNCTION(unspool_capture_caller)
+	.globl	unspool_capture
+	.set	unspool_capture, unspool_capture_caller
 #ifdef __ARM_FEATURE_BTI_DEFAULT
 	bti	c
 #endif

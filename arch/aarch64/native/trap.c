@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include <unspool/trap.h>
 
+#include "../../../core/base/config.h"
+
 #define FIRST_SAVED	   19
 #define FIRST_LOWER_VECTOR 8
 
+#if CALLS(trap_layout)
 /* clang-format off */
 #define SLOT(number, field) { number, offsetof(struct unspool_trap_frame, field) }
 #define X(n)		    SLOT(n, x[n])
@@ -21,8 +24,10 @@ const struct unspool_layout unspool_trap_layout = {
 	.slot_count = sizeof(trap_slots) / sizeof(trap_slots[0]),
 	.interrupted = true,
 };
+#endif
 
-void unspool_regs_from_trap(struct unspool_regs *regs, const struct unspool_trap_frame *frame)
+UNSPOOL_API void unspool_regs_from_trap(struct unspool_regs *regs,
+					const struct unspool_trap_frame *frame)
 {
 	unspool_regs_clear(regs);
 	for (unsigned n = 0; n <= UNSPOOL_REG_LR; n++)
@@ -34,7 +39,8 @@ void unspool_regs_from_trap(struct unspool_regs *regs, const struct unspool_trap
 	unspool_regs_set_pc(regs, frame->pc, true);
 }
 
-void unspool_cause_from_trap(struct unspool_cause *cause, const struct unspool_trap_frame *frame)
+UNSPOOL_API void unspool_cause_from_trap(struct unspool_cause *cause,
+					 const struct unspool_trap_frame *frame)
 {
 	cause->code = frame->esr;
 	cause->detail = frame->vector;
@@ -42,7 +48,8 @@ void unspool_cause_from_trap(struct unspool_cause *cause, const struct unspool_t
 	cause->extra = 0;
 }
 
-void unspool_regs_from_switch(struct unspool_regs *regs, const struct unspool_switch_frame *frame)
+UNSPOOL_API void unspool_regs_from_switch(struct unspool_regs *regs,
+					  const struct unspool_switch_frame *frame)
 {
 	unspool_regs_clear(regs);
 	for (unsigned n = FIRST_SAVED; n <= UNSPOOL_REG_FP; n++)

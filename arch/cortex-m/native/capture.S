@@ -7,6 +7,11 @@
 
 /* void unspool_capture_caller(struct unspool_regs *): the registers after it has returned. */
 UNSPOOL_THUMB_FUNCTION(unspool_capture_caller)
+	.globl	unspool_capture
+	.thumb_set unspool_capture, unspool_capture_caller
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+	bti
+#endif
 	mov	r1, sp
 	str	r1, [r0, #REGS_VALUE(UNSPOOL_REG_SP)]
 	mrs	r1, psp

@@ -1,52 +1,82 @@
 /* SPDX-License-Identifier: MIT */
+/* The two ways into a panic. Each pushes a struct unspool_exception, and a word of padding. */
 #include <unspool/cfi.h>
 
 #include "native.h"
 
+.macro landing_pad
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+	bti
+#endif
+.endm
+
+/* With SP as it was in r1. It leaves r0 alone. */
+.macro push_registers
+	mrs	r2, psp
+	mov	r3, lr
+	push	{r1-r3, lr}
+#if __ARM_ARCH_ISA_THUMB >= 2
+	push	{r4-r11}
+#else
+	mov	r1, r8
+	mov	r2, r9
+	mov	r3, r10
+	mov	lr, r11
+	push	{r1-r3, lr}
+	push	{r4-r7}
+#endif
+	mov	r1, sp
+.endm
+
+#if HAS_FAULT_ENTRY
 /* MSP may be the very thing that is wrong, so nothing is pushed until it has been replaced. */
 UNSPOOL_THUMB_FUNCTION(unspool_fault_entry)
 	UNSPOOL_CFI_OUTERMOST
+	landing_pad
 	cpsid	i
-	mov	r0, sp
-	movs	r3, #0
+	mov	r1, sp
 #if HAS_STACK_LIMITS
-	mrs	r1, msplim
+	mrs	r0, msplim
+	movs	r3, #0
 	msr	msplim, r3
-	mov	r3, r1
 #endif
-#if CONFIG_UNSPOOL_FAULT_STACK_SIZE
-	ldr	r1, =unspool_fault_stack_top
-	mov	sp, r1
+#if !HAS_SMP /* where cores share the one stack, each must first wait for its turn */
+	ldr	r2, =unspool_fault_stack_top
+	mov	sp, r2
 #endif
-
-	/* A struct unspool_exception, with the limit after it. */
-	mrs	r1, psp
-	mov	r2, lr
-	push	{r0-r3}
-#if __ARM_ARCH_ISA_THUMB >= 2
-	push	{r4-r11}
-	mov	r1, r3
-#else
-	mov	r0, r8
-	mov	r1, r9
-	mov	r2, r10
-	mov	r3, r11
-	push	{r0-r3}
-	push	{r4-r7}
-	ldr	r1, [sp, #44]
-#endif
-	mov	r0, sp
+	push_registers
 	bl	unspool_fault
 UNSPOOL_THUMB_END(unspool_fault_entry)
 
-#if CONFIG_UNSPOOL_FAULT_STACK_SIZE
-	.section .bss.unspool_fault_stack, "aw", %nobits
-	.balign	8
-	.globl	unspool_fault_stack
-	.type	unspool_fault_stack, %object
-unspool_fault_stack:
-	.space	CONFIG_UNSPOOL_FAULT_STACK_SIZE
-	.size	unspool_fault_stack, . - unspool_fault_stack
-	.globl	unspool_fault_stack_top
-	.set	unspool_fault_stack_top, unspool_fault_stack + (CONFIG_UNSPOOL_FAULT_STACK_SIZE & ~7)
+.macro handler name
+	.globl	\name
+	.thumb_set \name, unspool_fault_entry
+.endm
+
+#ifdef UNSPOOL_CMSIS
+	handler	HardFault_Handler
+#if HAS_FAULT_STATUS
+	handler	MemManage_Handler
+	handler	BusFault_Handler
+	handler	UsageFault_Handler
+#if __ARM_ARCH >= 8
+	handler	SecureFault_Handler
+#endif
+#endif
+#endif
+
+#if TAILORED
+#define HANDLER(name) handler name;
+	UNSPOOL_UNHANDLED(HANDLER)
+#endif
+#endif
+
+#if HAS_PLAIN_PANIC
+UNSPOOL_THUMB_FUNCTION(unspool_panic)
+	UNSPOOL_CFI_OUTERMOST
+	landing_pad
+	mov	r1, sp
+	push_registers
+	bl	unspool_panic_captured
+UNSPOOL_THUMB_END(unspool_panic)
 #endif

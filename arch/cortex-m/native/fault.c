@@ -1,11 +1,19 @@
 // SPDX-License-Identifier: MIT
 /* From the fault entry to the panic path: how much of the processor's frame can be believed. */
-#include "../../../core/base/rule.h"
 #include "native.h"
 
-#define CFSR_BAD_FRAME (CFSR_MSTKERR | CFSR_STKERR | CFSR_MUNSTKERR | CFSR_UNSTKERR | CFSR_INVPC)
+#define CFSR_NO_FRAME (CFSR_MSTKERR | CFSR_STKERR | CFSR_MUNSTKERR | CFSR_UNSTKERR)
 
-#define TT_SECURE (1U << 22)
+static uint32_t mpu_before_fault;
+
+INTERNAL void restore_machine(void)
+{
+	if (mpu_before_fault && is_privileged())
+		MPU_CTRL = mpu_before_fault;
+	mpu_before_fault = 0;
+}
+
+#if HAS_FAULT_ENTRY
 
 /* Returns the limit of the stack that holds the frame. */
 static uint32_t find_frame(struct unspool_exception *exception, uint32_t limit)
@@ -29,19 +37,11 @@ static uint32_t find_frame(struct unspool_exception *exception, uint32_t limit)
 	}
 #endif
 #if HAS_STACK_LIMITS
-	if (exception->exc_return & EXC_RETURN_SPSEL)
+	if (is_on_process_stack(exception->exc_return))
 		return READ_SPECIAL(psplim);
 #endif
 	(void)exception;
 	return limit;
-}
-
-/* Nothing that the frame would hold is known. A scan of the stack can still find the callers. */
-static void lose_frame(struct unspool_regs *regs)
-{
-	regs->held &= UNSPOOL_PRESERVED | 1U << UNSPOOL_REG_SP;
-	unspool_regs_set_pc(regs, UNSPOOL_PC_UNKNOWN, true);
-	regs->unsure = true;
 }
 
 /* Did the processor decline to write the frame at all? */
@@ -61,36 +61,74 @@ static bool is_frame_refused(const struct unspool_exception *exception, uint32_t
 	       (!HAS_FAULT_STATUS || (cfsr & CFSR_STKOF));
 }
 
-void unspool_fault(struct unspool_exception *exception, uint32_t main_limit)
+/*
+ * A fault inside HardFault would lock the processor up, and the report calls hooks that may fault.
+ * So this returns from the exception, by a frame of its own making, to the next instruction. The
+ * mode is that of the interrupted code, since the processor knows which handlers are still active.
+ */
+static void leave_exception(uint32_t exc_return)
 {
-	uint32_t limit = find_frame(exception, main_limit);
-	uint32_t frame = exception->exc_return & EXC_RETURN_SPSEL ? exception->psp : exception->msp;
+	register uint32_t status __asm__("r3") =
+		XPSR_THUMB | (exc_return & EXC_RETURN_MODE ? 0 : EXCEPTION_SVCALL);
+
+	exc_return = (exc_return | EXC_RETURN_FTYPE) & ~EXC_RETURN_SPSEL;
+	if (MAY_BE_ARMV8M)
+		exc_return = (exc_return & ~EXC_RETURN_S) | EXC_RETURN_DCRS |
+			     (exc_return & EXC_RETURN_ES ? EXC_RETURN_S : 0);
+	SCB_SCR = 0; /* or it may sleep on the way out */
+	__asm__ __volatile__("	msr	control, %2\n"
+			     "	adr	r2, 1f\n"
+			     "	push	{r2, r3}\n"
+			     "	sub	sp, #24\n"
+			     "	bx	%1\n"
+			     "	.balign	4\n"
+			     "1:"
+			     : "+r"(status)
+			     : "l"(exc_return), "l"(0)
+			     : "r0", "r1", "r2", "r12", "lr", "cc", "memory");
+}
+
+void unspool_fault(uint32_t main_limit, struct unspool_exception *exception)
+{
+	uint32_t exc_return = exception->exc_return, limit = find_frame(exception, main_limit);
+	uint32_t frame =
+		is_on_process_stack(exception->exc_return) ? exception->psp : exception->msp;
 	struct unspool_cause cause;
+	struct unspool_stack memory;
 	struct unspool_regs regs;
-	bool refused, damaged, vouched;
+	unsigned cpu;
+	bool refused;
 
 	unspool_read_cause(&cause);
-	refused = is_frame_refused(exception, frame, limit, cause.detail);
-	damaged = HAS_FAULT_STATUS && (cause.detail & CFSR_BAD_FRAME);
+	if (HAS_FAULT_STATUS)
+		SCB_CFSR = cause.detail; /* so that a second fault shows only its own causes */
+	/* HardFault runs without the MPU, and a guard may lie within memory that was declared. */
+	if (CALLS(recover))
+		mpu_before_fault = MPU_CTRL;
+	MPU_CTRL = 0;
+
 	/* A frame that was written can be read, even where an overflow has left the declared stack.
 	 */
-	vouched = HAS_FAULT_STATUS && !refused && !damaged;
+	refused = is_frame_refused(exception, frame, limit, cause.detail);
+	memory.range.start = 0;
+	memory.range.end = refused || cause.detail & CFSR_NO_FRAME ? 0 : (unspool_addr)-1;
+	if (!refused &&
+	    (!HAS_FAULT_STATUS || (cause.detail & (CFSR_INVPC | CFSR_NO_FRAME)) == CFSR_INVPC))
+		find_memory(&unspool_port.space, frame, &memory);
+	load_exception(&regs, NULL, &memory.range, exception);
+	if (refused)
+		regs.value[COLUMN_SP] = frame;
+	/* After a bad exception return, what is there may be no frame at all. */
+	regs.unsure |= HAS_FAULT_STATUS && cause.detail & CFSR_INVPC;
 
-	/* SP is in an MPU guard, which may lie within memory that was declared readable. */
-	if (damaged && (cause.detail & CFSR_MSTKERR)) {
-		MPU_CTRL = 0;
-		__asm__ __volatile__("dsb\n\tisb" ::: "memory");
-	}
-	if (unspool_regs_from_exception(&regs, vouched ? NULL : &unspool_port.space, exception) &&
-	    damaged) {
-		/* Some of its words may have been written. */
-		regs.unsure = true;
-		if ((regs.value[COLUMN_STATUS] & (XPSR_THUMB | XPSR_RESERVED)) != XPSR_THUMB)
-			lose_frame(&regs);
-	}
-	if (refused) {
-		unspool_regs_set(&regs, UNSPOOL_REG_SP, frame);
-		lose_frame(&regs);
-	}
-	unspool_panic_at(NULL, &regs, &cause);
+	/* Where cores take turns, a hook has to say which this is before anything can be noted. */
+	if (HAS_SMP && cause.code != EXCEPTION_NMI)
+		leave_exception(exc_return);
+	cpu = this_cpu();
+	/* An NMI that is still asserted comes straight back, and the report then runs inside it. */
+	if ((note_panic(cpu, NULL, &regs, &cause) || cause.code != EXCEPTION_NMI) &&
+	    (!HAS_SMP || cause.code == EXCEPTION_NMI))
+		leave_exception(exc_return);
+	run_panic(cpu);
 }
+#endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "native.h"
 
-void unspool_read_cause(struct unspool_cause *cause)
+UNSPOOL_API void unspool_read_cause(struct unspool_cause *cause)
 {
 	cause->code = READ_SPECIAL(ipsr);
 	cause->detail = cause->address = cause->extra = 0;

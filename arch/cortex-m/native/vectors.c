@@ -2,14 +2,8 @@
 /* A handler that was built but lost to another of its name shows only in the live vector table. */
 #include "native.h"
 
-#ifdef UNSPOOL_TAILORED
-#define HAS_OWN_HANDLER (!UNSPOOL_CALLS_unspool_fault_entry && UNSPOOL_CALLS_unspool_read_cause)
-#else
-/* Weak, so that checking for them does not link them in. */
-#pragma weak unspool_fault_entry
-#pragma weak unspool_read_cause
-#define HAS_OWN_HANDLER (!unspool_fault_entry && unspool_read_cause)
-#endif
+/* A handler of the user's own is up to them. */
+#define HAS_OWN_HANDLER (!HAS_FAULT_ENTRY && CALLS(read_cause))
 
 /* UNSPOOL_FAULT_HANDLER(): "ldr r0, [pc, #0]; bx r0", then the address. */
 #define HANDLER_CODE 0x47004800U
@@ -18,12 +12,30 @@
 
 static bool leads_to_entry(uint32_t vector)
 {
+#if HAS_FAULT_ENTRY
 	uint32_t entry = (uint32_t)(uintptr_t)unspool_fault_entry;
 	const uint32_t *code = (const uint32_t *)(vector & ~THUMB_BIT);
 
-	if (!entry || vector == entry)
-		return entry != 0;
-	return (vector & 3) == THUMB_BIT && code[0] == HANDLER_CODE && code[1] == entry;
+	return vector == entry ||
+	       ((vector & 3) == THUMB_BIT && code[0] == HANDLER_CODE && code[1] == entry);
+#else
+	(void)vector;
+	return false;
+#endif
+}
+
+/* TT shows an address as secure only to secure code, and with no TrustZone BFHFNMINS reads as set.
+ */
+static bool loses_hard_faults(void)
+{
+#if __ARM_ARCH >= 8 && !IS_SECURE_BUILD
+	uint32_t attributes;
+
+	__asm__("tt %0, %1" : "=r"(attributes) : "r"(loses_hard_faults));
+	return !(attributes & TT_SECURE) && !(SCB_AIRCR & AIRCR_BFHFNMINS);
+#else
+	return false;
+#endif
 }
 
 static bool is_enabled(unsigned number)
@@ -34,19 +46,25 @@ static bool is_enabled(unsigned number)
 	       (SCB_SHCSR & SHCSR_MEMFAULTENA << (number - EXCEPTION_MEM_MANAGE));
 }
 
-bool unspool_check_machine(const struct unspool_writer *writer)
+UNSPOOL_API bool unspool_check_machine(const struct unspool_writer *writer)
 {
 	struct unspool_cause fault;
 	bool good = true;
 
-	/* Unprivileged code cannot find the table, and a handler of the user's own is up to them.
-	 */
-	if (!is_privileged() || HAS_OWN_HANDLER)
+	/* Unprivileged code cannot find the table. */
+	if (!is_privileged())
 		return true;
+	if (loses_hard_faults()) {
+		unspool_put(writer,
+			    "unspool: this non-secure image's HardFault goes to the secure side: "
+			    "set AIRCR.BFHFNMINS there\n");
+		good = false;
+	}
+	if (HAS_OWN_HANDLER)
+		return good;
 
 	fault.detail = fault.address = fault.extra = 0;
-	for (fault.code = EXCEPTION_HARD_FAULT; fault.code <= EXCEPTION_SECURE_FAULT;
-	     fault.code++) {
+	for (fault.code = EXCEPTION_HARD_FAULT; fault.code <= LAST_NAMED_EXCEPTION; fault.code++) {
 		if (!is_enabled(fault.code) ||
 		    leads_to_entry(*(const uint32_t *)(SCB_VTOR + 4 * fault.code)))
 			continue;
@@ -54,7 +72,7 @@ bool unspool_check_machine(const struct unspool_writer *writer)
 		unspool_print_cause(writer, &fault);
 		unspool_put(writer,
 			    " does not lead to unspool_fault_entry: remove the other handler, "
-			    "and link arch/cortex-m/cmsis/handlers.c as an object\n");
+			    "and set UNSPOOL_CMSIS\n");
 		good = false;
 	}
 	return good;

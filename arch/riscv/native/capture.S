@@ -15,6 +15,8 @@
 	.section .text.unspool_capture_caller, "ax", @progbits
 	.balign	4
 UNSPOOL_FUNCTION(unspool_capture_caller)
+	.globl	unspool_capture
+	.set	unspool_capture, unspool_capture_caller
 	.irp n, CAPTURED
 	UNSPOOL_STORE_WORD x\n, REGS_VALUE(\n)(a0)
 	.endr

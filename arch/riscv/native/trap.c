@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <unspool/trap.h>
 
+#include "../../../core/base/config.h"
+
 /* RV32E has 16 registers, so only s0 and s1 of the saved ones. */
 #ifdef __riscv_32e
 #define LAST_REG    15
@@ -10,6 +12,7 @@
 #define SAVED_COUNT 12
 #endif
 
+#if CALLS(trap_layout)
 /* clang-format off */
 #define SLOT(number, field) { number, offsetof(struct unspool_trap_frame, field) }
 #define X(n)		    SLOT(n, x[n])
@@ -27,8 +30,10 @@ const struct unspool_layout unspool_trap_layout = {
 	.slot_count = 2 + LAST_REG,
 	.interrupted = true,
 };
+#endif
 
-void unspool_regs_from_trap(struct unspool_regs *regs, const struct unspool_trap_frame *frame)
+UNSPOOL_API void unspool_regs_from_trap(struct unspool_regs *regs,
+					const struct unspool_trap_frame *frame)
 {
 	unspool_regs_clear(regs);
 	for (unsigned n = 1; n <= LAST_REG; n++)
@@ -37,14 +42,16 @@ void unspool_regs_from_trap(struct unspool_regs *regs, const struct unspool_trap
 	unspool_regs_set_pc(regs, frame->pc, true);
 }
 
-void unspool_cause_from_trap(struct unspool_cause *cause, const struct unspool_trap_frame *frame)
+UNSPOOL_API void unspool_cause_from_trap(struct unspool_cause *cause,
+					 const struct unspool_trap_frame *frame)
 {
 	cause->code = frame->cause;
 	cause->address = frame->tval;
 	cause->detail = cause->extra = 0;
 }
 
-void unspool_regs_from_switch(struct unspool_regs *regs, const struct unspool_switch_frame *frame)
+UNSPOOL_API void unspool_regs_from_switch(struct unspool_regs *regs,
+					  const struct unspool_switch_frame *frame)
 {
 	unspool_regs_clear(regs);
 	for (unsigned n = 0; n < SAVED_COUNT; n++)

@@ -6,6 +6,8 @@
 	.globl	unspool_capture_caller
 	.type	unspool_capture_caller, @function
 unspool_capture_caller:
+	.globl	unspool_capture
+	.set	unspool_capture, unspool_capture_caller
 	.cfi_startproc
 #if defined(__CET__) && (__CET__ & 1)
 	endbr64

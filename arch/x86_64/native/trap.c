@@ -2,7 +2,7 @@
 /* Starting registers from the frames of <unspool/trap.h>. */
 #include <unspool/trap.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#include "../../../core/base/base.h"
 
 /* clang-format off */
 #define TRAP_SLOT(NAME, name)	{ UNSPOOL_REG_##NAME, offsetof(struct unspool_trap_frame, name) }
@@ -21,8 +21,8 @@ static const struct unspool_slot switch_slots[] = {
 };
 /* clang-format on */
 
-void unspool_regs_from_hardware(struct unspool_regs *regs,
-				const struct unspool_hardware_frame *frame)
+UNSPOOL_API void unspool_regs_from_hardware(struct unspool_regs *regs,
+					    const struct unspool_hardware_frame *frame)
 {
 	unspool_regs_clear(regs);
 	unspool_regs_set_pc(regs, frame->rip, true);
@@ -30,7 +30,8 @@ void unspool_regs_from_hardware(struct unspool_regs *regs,
 	unspool_regs_set(regs, UNSPOOL_REG_CS, (uint16_t)frame->cs);
 }
 
-void unspool_regs_from_trap(struct unspool_regs *regs, const struct unspool_trap_frame *frame)
+UNSPOOL_API void unspool_regs_from_trap(struct unspool_regs *regs,
+					const struct unspool_trap_frame *frame)
 {
 	unspool_regs_from_hardware(regs, &frame->hardware);
 	for (size_t n = 0; n < COUNT_OF(trap_slots); n++)
@@ -38,8 +39,8 @@ void unspool_regs_from_trap(struct unspool_regs *regs, const struct unspool_trap
 				 *(const uint64_t *)((const char *)frame + trap_slots[n].offset));
 }
 
-bool unspool_regs_from_switch(struct unspool_regs *regs, const struct unspool_space *space,
-			      unspool_addr sp)
+UNSPOOL_API bool unspool_regs_from_switch(struct unspool_regs *regs,
+					  const struct unspool_space *space, unspool_addr sp)
 {
 	/* Filled in here, as a pointer in static data would need relocating. */
 	struct unspool_layout layout;
@@ -51,8 +52,8 @@ bool unspool_regs_from_switch(struct unspool_regs *regs, const struct unspool_sp
 	return unspool_regs_load(regs, space, &layout, sp);
 }
 
-void unspool_cause_from_trap(struct unspool_cause *cause, unspool_addr vector,
-			     unspool_addr error_code)
+UNSPOOL_API void unspool_cause_from_trap(struct unspool_cause *cause, unspool_addr vector,
+					 unspool_addr error_code)
 {
 	cause->code = vector;
 	cause->detail = error_code;

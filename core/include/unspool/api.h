@@ -14,19 +14,26 @@
  * is reached through the read hook alone.
  */
 #ifdef UNSPOOL_FOREIGN
-#define UNSPOOL_API static __attribute__((__unused__))
 #if UNSPOOL_ADDR_SIZE == 8
 typedef uint64_t unspool_addr;
 #else
 typedef uint32_t unspool_addr;
 #endif
 #else
-#ifdef __cplusplus
-#define UNSPOOL_API extern "C"
-#else
-#define UNSPOOL_API extern
-#endif
 typedef uintptr_t unspool_addr;
+#endif
+
+#ifdef __cplusplus
+#define UNSPOOL_EXTERN extern "C"
+#else
+#define UNSPOOL_EXTERN extern
+#endif
+
+/* A library that is tailored to one image exports only the functions that the image calls. */
+#if defined(UNSPOOL_FOREIGN) || defined(UNSPOOL_TAILORED)
+#define UNSPOOL_API static __attribute__((__unused__))
+#else
+#define UNSPOOL_API UNSPOOL_EXTERN
 #endif
 
 #define UNSPOOL_INLINE static __inline__ __attribute__((__always_inline__, __unused__))

@@ -35,6 +35,12 @@ UNSPOOL_API void unspool_regs_set(struct unspool_regs *regs, unsigned dwarf_numb
 				  unspool_addr value);
 UNSPOOL_API void unspool_regs_set_pc(struct unspool_regs *regs, unspool_addr pc, bool interrupted);
 
+/*
+ * Says that these are the registers of code whose stack has overflowed. A walk then looks for the
+ * frames above any damage, and marks them as guesses.
+ */
+UNSPOOL_API void unspool_regs_set_overflowed(struct unspool_regs *regs);
+
 /* False if the register has not been set. */
 UNSPOOL_API bool unspool_regs_get(const struct unspool_regs *regs, unsigned dwarf_number,
 				  unspool_addr *value);
@@ -44,9 +50,9 @@ UNSPOOL_API bool unspool_regs_get(const struct unspool_regs *regs, unsigned dwar
 UNSPOOL_API const char *unspool_reg_name(unsigned dwarf_number, char name[UNSPOOL_REG_NAME_SIZE]);
 
 #ifndef UNSPOOL_FOREIGN
-UNSPOOL_API void unspool_capture_caller(struct unspool_regs *regs);
+UNSPOOL_EXTERN void unspool_capture_caller(struct unspool_regs *regs);
 
-/* The registers of the calling function, valid until it returns. */
+/* The registers of the calling function, valid until it returns. It has a symbol too. */
 UNSPOOL_INLINE void unspool_capture(struct unspool_regs *regs)
 {
 	unspool_capture_caller(regs);

@@ -116,6 +116,10 @@ struct unspool_space {
 
 	unspool_addr signature_mask; /* pointer-authentication bits; 0 = the architecture's guess */
 	bool user_mode;		     /* it describes user memory too, so walks go on into it */
+
+	/* The panic path sets these in its own copy of the space. */
+	void (*feed_watchdog)(void);
+	struct unspool_range panic_stack; /* its stale frames are neither searched nor recorded */
 };
 
 /* The module whose code holds @address, or NULL. */

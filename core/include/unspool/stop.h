@@ -49,6 +49,9 @@ enum unspool_stop {
 	UNSPOOL_STOP_CONFIGURED_OUT,  /* the step needs a feature that this build left out */
 	UNSPOOL_STOP_TABLE_UNALIGNED, /* its address is not a multiple of 4 */
 
+	/* The stack is damaged. */
+	UNSPOOL_STOP_NOT_A_RETURN, /* the return address follows no call */
+
 	UNSPOOL_STOP_COUNT
 };
 

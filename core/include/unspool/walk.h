@@ -60,6 +60,7 @@ struct unspool_cursor {
 	uint8_t why, source, switches;
 	bool has_top; /* @stack is a declared stack, not just readable memory */
 	bool shown;   /* the caller has seen this frame */
+	bool overflowed;
 	uint16_t inserted;
 	struct unspool_regs regs;
 	const struct unspool_space *space;
@@ -68,6 +69,7 @@ struct unspool_cursor {
 	struct unspool_stack stack; /* empty while SP is outside all declared memory */
 	const struct unspool_options *options;
 	uint32_t number, skipped;
+	unspool_mask scratch; /* registers that only a rule which names them may still use */
 };
 
 /* @space and @options must outlive the walk. @options may be NULL. */
@@ -79,7 +81,7 @@ UNSPOOL_API void unspool_start(struct unspool_cursor *cursor, const struct unspo
 UNSPOOL_API bool unspool_next(struct unspool_cursor *cursor, struct unspool_frame *frame);
 UNSPOOL_API struct unspool_end unspool_why(const struct unspool_cursor *cursor);
 
-/* A register in the frame last yielded. @value is set only if it is known. */
+/* A register in the frame just yielded. @value is set only if it is known. */
 UNSPOOL_API enum unspool_reg_state unspool_reg(const struct unspool_cursor *cursor,
 					       unsigned dwarf_number, unspool_addr *value);
 
@@ -93,7 +95,7 @@ UNSPOOL_API size_t unspool_backtrace_from(const struct unspool_space *space,
 					  size_t max, const struct unspool_options *options,
 					  struct unspool_end *end);
 
-#ifndef UNSPOOL_FOREIGN
+#if !defined(UNSPOOL_FOREIGN) && !defined(UNSPOOL_LIBRARY)
 /*
  * Stores up to @max sure return addresses, beginning with the one into the caller, and returns
  * their number. @options and @end may be NULL.

@@ -40,7 +40,7 @@ struct section {
 
 INLINE bool is_debug_frame(const struct section *section)
 {
-	return CONFIG_UNSPOOL_DEBUG_FRAME && section->bytes == &section->module->debug_frame;
+	return HAS_DEBUG_FRAME && section->bytes == &section->module->debug_frame;
 }
 
 /* The size of a pointer in bytes, or 0 if it varies. */
@@ -67,7 +67,7 @@ struct cie {
 #define NO_CIE 0xffffffffU
 
 struct fde {
-	const struct unspool_space *space; /* serves DW_EH_PE_indirect alone; may be NULL */
+	const struct unspool_space *space; /* serves only to feed the watchdog; may be NULL */
 	struct section section;
 	struct cie cie; /* kept from one FDE to the next, as most share one */
 	unspool_addr start, size;

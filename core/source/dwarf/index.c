@@ -49,7 +49,7 @@ INTERNAL bool search_index(struct section *section, unspool_addr pc, size_t *off
 	if (!count || pc > INDEX_MAX_OFFSET || pc < pair[INDEX_PAIRS])
 		return false;
 	pair += INDEX_PAIRS;
-	span = CONFIG_UNSPOOL_FAST ? index_span(module, (uint32_t)pc) : NULL;
+	span = HAS_FAST ? index_span(module, (uint32_t)pc) : NULL;
 	if (span && span[0] <= span[1] && span[1] < count) {
 		pair += 2 * (size_t)span[0];
 		count = span[1] - span[0] + 1;
@@ -169,11 +169,11 @@ UNSPOOL_API size_t unspool_index(struct unspool_module *module, uint32_t *storag
 	size_t count, spans;
 	unsigned shift;
 
-	if (CONFIG_UNSPOOL_DEBUG_FRAME)
+	if (HAS_DEBUG_FRAME)
 		used = list_fdes(module, &module->debug_frame, storage, words, used);
 	count = (used - INDEX_PAIRS) / 2;
 	shift = span_shift(text_size, count);
-	spans = CONFIG_UNSPOOL_FAST ? (text_size >> shift) + 2 : 0;
+	spans = HAS_FAST ? (text_size >> shift) + 2 : 0;
 	if (!count || used + spans > words)
 		return count ? used + spans : 0;
 

@@ -67,14 +67,12 @@ static unspool_addr data_offset(const struct fde *fde, unspool_addr factored)
 /* The copy lets the caller's reader stay in registers. */
 static unspool_addr read_location(const struct fde *fde, struct reader *r)
 {
-	struct reader copy, *from = CONFIG_UNSPOOL_FAST ? &copy : r;
+	struct reader copy, *from = HAS_FAST ? &copy : r;
 	unspool_addr location;
 
 	reader_copy(from, r);
 	location = read_pointer(&fde->section, from, fde->cie.encoding, fde->start);
 	reader_copy(r, from);
-	if (fde->cie.encoding & DW_EH_PE_indirect)
-		reader_fail(r);
 	return location;
 }
 
@@ -114,7 +112,7 @@ INTERNAL void cfa_decode(const struct fde *fde, struct reader *r, struct cfa_ins
 	if (opcode - DW_CFA_advance_loc <= DW_CFA_LOW_BITS) {
 		insn->action = CFA_ADVANCE;
 		insn->operand = multiply(opcode - DW_CFA_advance_loc, fde->cie.code_factor);
-	} else if (CONFIG_UNSPOOL_FAST && opcode == DW_CFA_def_cfa_offset) {
+	} else if (HAS_FAST && opcode == DW_CFA_def_cfa_offset) {
 		/* The table would do for this and for advance_loc1, but they are a third of all. */
 		insn->action = CFA_SET_OFFSET;
 		insn->operand = read_uleb(r);
@@ -122,7 +120,7 @@ INTERNAL void cfa_decode(const struct fde *fde, struct reader *r, struct cfa_ins
 		insn->action = CFA_RULE(HOW_OFFSET);
 		insn->reg = opcode - DW_CFA_offset;
 		insn->operand = data_offset(fde, read_uleb(r));
-	} else if (CONFIG_UNSPOOL_FAST && opcode == DW_CFA_advance_loc1) {
+	} else if (HAS_FAST && opcode == DW_CFA_advance_loc1) {
 		insn->action = CFA_ADVANCE;
 		insn->operand = multiply(read_u8(r), fde->cie.code_factor);
 	} else if (opcode >= DW_CFA_restore) {
@@ -133,7 +131,7 @@ INTERNAL void cfa_decode(const struct fde *fde, struct reader *r, struct cfa_ins
 	} else {
 		insn->action = cfa_formats[opcode].action;
 		operand = cfa_formats[opcode].operand;
-		if (CONFIG_UNSPOOL_FAST && !operand)
+		if (HAS_FAST && !operand)
 			return;
 		if (operand & AFTER_REGISTER)
 			insn->reg = read_uleb(r);

@@ -13,6 +13,10 @@
 /* Bytes decoded for one row, those read twice included. Real functions need under a tenth. */
 #define MAX_PROGRAM_BYTES (256L << 10)
 
+/* In each so many bytes of a program, the instructions that end in a window feed the watchdog. */
+#define FEED_INTERVAL 64
+#define FEED_WINDOW   4
+
 /* In a mask of what a program may change. */
 #define THE_CFA	   column_bit(COLUMN_NONE)
 #define EVERYTHING (ALL_COLUMNS | THE_CFA)
@@ -64,6 +68,8 @@ static void next_instruction(const struct fde *fde, struct reader *r, unspool_ad
 			     struct cfa_instruction *insn)
 {
 	cfa_decode(fde, r, insn);
+	if (RARELY(reader_left(r) % FEED_INTERVAL < FEED_WINDOW))
+		feed_watchdog(fde->space);
 	if (insn->action == CFA_ADVANCE) {
 		*location += insn->operand;
 		if (RARELY(*location < insn->operand))
@@ -142,7 +148,7 @@ INTERNAL stop_t cfa_begin(const struct fde *fde, struct cfa_state *state, struct
 								   : UNSPOOL_SOURCE_EH_FRAME;
 	stop_t stop = 0;
 
-	if (CONFIG_UNSPOOL_FAST && USUALLY(is_usual_program(&fde->cie))) {
+	if (HAS_FAST && USUALLY(is_usual_program(&fde->cie))) {
 		rule_at_entry(rule, source);
 		rule->flags = RULE_PLAIN_HINT;
 	} else {
@@ -166,12 +172,12 @@ INTERNAL stop_t cfa_begin(const struct fde *fde, struct cfa_state *state, struct
 INTERNAL stop_t cfa_run_to(struct fde *fde, struct cfa_state *state, unspool_addr pc,
 			   struct rule *rule)
 {
-	struct reader copy, *r = CONFIG_UNSPOOL_FAST ? &copy : &fde->program;
+	struct reader copy, *r = HAS_FAST ? &copy : &fde->program;
 	unspool_mask restored;
 	stop_t stop;
 
 	reader_copy(r, &fde->program);
-	if (CONFIG_UNSPOOL_FAST && reader_left(r) <= MAX_PROGRAM_BYTES)
+	if (HAS_FAST && reader_left(r) <= MAX_PROGRAM_BYTES)
 		run_usual_instructions(&fde->cie, r, state, pc, rule);
 	stop = run_program(fde, r, state, pc, EVERYTHING, rule);
 	reader_copy(&fde->program, r);

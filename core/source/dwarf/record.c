@@ -83,7 +83,8 @@ static stop_t parse_augmentation(const struct section *section, struct cie *cie,
 		if (*letters == 'P' && encoding != DW_EH_PE_omit)
 			read_pointer(section, data, encoding, 0);
 	}
-	return reader_ok(data) ? 0 : UNSPOOL_STOP_BAD_TABLE;
+	/* No toolchain keeps the address of a function outside its FDE. */
+	return reader_ok(data) && !(cie->encoding & DW_EH_PE_indirect) ? 0 : UNSPOOL_STOP_BAD_TABLE;
 }
 
 static SLOW_PATH stop_t parse_cie(const struct section *section, struct cie *cie,
@@ -213,14 +214,7 @@ static SLOW_PATH stop_t parse_record(struct fde *fde, size_t *offset)
 
 INTERNAL stop_t fde_parse(struct fde *fde, size_t *offset)
 {
-	stop_t stop;
-
-	if (CONFIG_UNSPOOL_FAST && USUALLY(parse_usual_fde(fde, offset)))
+	if (HAS_FAST && USUALLY(parse_usual_fde(fde, offset)))
 		return 0;
-	stop = parse_record(fde, offset);
-	if (stop || !(fde->cie.encoding & DW_EH_PE_indirect))
-		return stop;
-	return fde->space && unspool_read(fde->space, fde->start, &fde->start, sizeof(fde->start))
-		       ? 0
-		       : UNSPOOL_STOP_BAD_TABLE;
+	return parse_record(fde, offset);
 }

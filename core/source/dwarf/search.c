@@ -10,7 +10,7 @@
 /* The FDE's program is free until it is parsed, so it serves to read the header. */
 static APART unspool_addr header_field(struct fde *fde, const uint8_t *field, uint8_t encoding)
 {
-	if (CONFIG_UNSPOOL_FAST && encoding == DATAREL_SDATA4)
+	if (HAS_FAST && encoding == DATAREL_SDATA4)
 		return bytes_address(fde->section.bytes, fde->section.bytes->start) +
 		       sign_extend(load_u32(field), 32);
 	fde->program.at = field;
@@ -71,6 +71,7 @@ static stop_t scan(struct fde *fde, unspool_addr pc, bool *doubtful)
 	for (size_t offset = 0; offset < bytes_size(fde->section.bytes); offset = next) {
 		stop_t stop = fde_parse(fde, &next);
 
+		feed_watchdog(fde->space);
 		if (offset >= MAX_SCAN_BYTES)
 			return UNSPOOL_STOP_TABLE_LIMIT;
 		if (stop) {
@@ -91,7 +92,7 @@ static stop_t scan(struct fde *fde, unspool_addr pc, bool *doubtful)
 		}
 	}
 
-	if (!CONFIG_UNSPOOL_DEBUG_FRAME || lowest_end > lowest || lowest_end == (unspool_addr)-1)
+	if (!HAS_DEBUG_FRAME || lowest_end > lowest || lowest_end == (unspool_addr)-1)
 		return miss;
 	*doubtful |= lowest - lowest_end >= MAX_PADDING;
 	return fde_parse(fde, &at_zero);
@@ -113,7 +114,7 @@ INTERNAL stop_t fde_find(struct fde *fde, const struct unspool_space *space,
 
 	*doubtful = false;
 	fde_open(fde, space, module, &module->eh_frame);
-	searched = indexed = CONFIG_UNSPOOL_INDEX && search_index(&fde->section, pc, &offset);
+	searched = indexed = HAS_FDE_INDEX && search_index(&fde->section, pc, &offset);
 	if (!indexed) {
 		searched = search_header(fde, pc, &offset);
 		fde->section.bytes = &module->eh_frame;
@@ -131,7 +132,7 @@ INTERNAL stop_t fde_find(struct fde *fde, const struct unspool_space *space,
 		stop = scan_section(fde, &module->eh_frame, pc, doubtful);
 	if (!stop || indexed || !bytes_size(&module->debug_frame))
 		return stop;
-	if (!CONFIG_UNSPOOL_DEBUG_FRAME)
+	if (!HAS_DEBUG_FRAME)
 		return UNSPOOL_STOP_CONFIGURED_OUT;
 	second = scan_section(fde, &module->debug_frame, pc, doubtful);
 	return second == UNSPOOL_STOP_NO_RULE ? stop : second;

@@ -7,7 +7,7 @@ static bool is_searched(const struct fde *fde)
 {
 	const struct unspool_module *module = fde->section.module;
 
-	return (CONFIG_UNSPOOL_INDEX && bytes_size(&module->index)) ||
+	return (HAS_FDE_INDEX && bytes_size(&module->index)) ||
 	       (fde->section.bytes == &module->eh_frame && bytes_size(&module->eh_frame_hdr));
 }
 
@@ -52,8 +52,7 @@ UNSPOOL_API struct unspool_end unspool_verify(const struct unspool_space *space,
 	stop_t stop = verify_section(space, module, &module->eh_frame, &where);
 
 	if (!stop && bytes_size(&module->debug_frame))
-		stop = CONFIG_UNSPOOL_DEBUG_FRAME
-			       ? verify_section(space, module, &module->debug_frame, &where)
-			       : UNSPOOL_STOP_CONFIGURED_OUT;
+		stop = HAS_DEBUG_FRAME ? verify_section(space, module, &module->debug_frame, &where)
+				       : UNSPOOL_STOP_CONFIGURED_OUT;
 	return end_of(stop ? stop : UNSPOOL_STOP_COMPLETE, where);
 }

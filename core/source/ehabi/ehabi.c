@@ -159,7 +159,7 @@ static stop_t run_opcode(struct opcodes *ops, unsigned op, struct rule *rule)
 			return UNSPOOL_STOP_BAD_TABLE;
 	} else if (op == EHABI_ADD_VSP_LONG) {
 		words = 0x81 + next_uleb(ops);
-	} else if (MAY_BE_ARMV8M && (op == EHABI_POP_PAC || op == EHABI_PAC_MODIFIER)) {
+	} else if (op == EHABI_POP_PAC || op == EHABI_PAC_MODIFIER) {
 		words = op == EHABI_POP_PAC;
 	} else if (op == EHABI_POP_VFP || (op & ~7U) == EHABI_POP_VFP_D8) {
 		words = 2 * ((op == EHABI_POP_VFP ? next_opcode(ops) : op) & 0xf) + 2;

@@ -30,11 +30,4 @@ INLINE void pop_finish(struct rule *rule)
 		rule->return_column = COLUMN_PC;
 }
 
-/* What came with Armv8-M is left out of a build for an earlier processor. */
-#if defined(__ARM_ARCH) && !defined(UNSPOOL_FOREIGN)
-#define MAY_BE_ARMV8M (__ARM_ARCH >= 8)
-#else
-#define MAY_BE_ARMV8M 1
-#endif
-
 #endif

@@ -114,8 +114,10 @@ INLINE stop_t rule_of_layout(const struct reader *layout, unspool_addr cfa_offse
 	rule->cfa_column = at[LAYOUT_AT_CFA_COLUMN];
 	rule->return_column = at[LAYOUT_AT_RETURN_COLUMN];
 	rule->flags = (flags & (LAYOUT_PARTIAL | LAYOUT_PROVEN)) | RULE_PLAIN_HINT;
-	rule->caller.interrupted = flags & LAYOUT_TRAP;
-	rule->caller.unsure = interrupted && flags & LAYOUT_CALLS_ONLY;
+	rule->caller.interrupted = HAS_TRAP_RULES && flags & LAYOUT_TRAP;
+	if (HAS_OTHER_MODULES || FINDS(PACKED_CALLS_ONLY))
+		rule->caller.unsure =
+			flags & LAYOUT_CALLS_ONLY && (interrupted || flags & LAYOUT_PROVEN);
 	if (RARELY(rule->return_column > COLUMN_NONE))
 		return UNSPOOL_STOP_BAD_TABLE;
 	return packed_columns(at + LAYOUT_HEAD_SIZE, layout->end, rule);
@@ -134,7 +136,8 @@ INTERNAL SLOW_PATH FLATTEN stop_t packed_rule(const struct unspool_module *modul
 	position = packed_position(module, pc);
 	if (RARELY(position == NO_POSITION))
 		return UNSPOOL_STOP_NO_RULE;
-	rule->table = &module->packed;
+	if (!ONE_IMAGE)
+		rule->table = &module->packed;
 	stop = open_layout(module, packed_row(module, position, &cfa_offset), &layout);
 	return stop ? stop : rule_of_layout(&layout, cfa_offset, interrupted, rule);
 }

@@ -7,18 +7,26 @@
 #define UNSPOOL_SOURCE_PACKED_TABLE_H
 
 #include "../../base/reader.h"
+#include "../../base/own.h"
 #include "format.h"
 
 #define NO_POSITION 0xffffffffU
 
-INLINE const uint8_t *packed_bytes(const struct unspool_module *module)
+#if ONE_IMAGE
+#define ONE_RANGE (UNSPOOL_PACKED_RANGES == 1)
+#else
+#define ONE_RANGE 0
+#endif
+
+ALWAYS_INLINE const uint8_t *packed_bytes(const struct unspool_module *module)
 {
-	return module->packed.start;
+	return THE_MODULE(module).packed.start;
 }
 
 ALWAYS_INLINE size_t packed_size(const struct unspool_module *module)
 {
-	return (uintptr_t)module->packed.end - (uintptr_t)module->packed.start;
+	return (uintptr_t)THE_MODULE(module).packed.end -
+	       (uintptr_t)THE_MODULE(module).packed.start;
 }
 
 /* The 32 bits from any @bit on, or zero if they are not all in the table. */
@@ -48,7 +56,8 @@ ALWAYS_INLINE uint32_t field_bit(const struct unspool_module *module, unsigned f
 	       (uint32_t)multiply(n, load_aligned(descriptor + FIELD_AT_STRIDE) & 0xff);
 }
 
-INLINE uint32_t packed_field(const struct unspool_module *module, unsigned field, uint32_t n)
+INLINE_UNLESS_SMALL uint32_t packed_field(const struct unspool_module *module, unsigned field,
+					  uint32_t n)
 {
 	uint32_t mask = load_aligned(packed_bytes(module) + field + FIELD_AT_STRIDE) >> 8;
 
@@ -67,9 +76,13 @@ INLINE uint32_t packed_word(const struct unspool_module *module, uint32_t offset
 INLINE stop_t packed_check_header(const struct unspool_module *module)
 {
 	const uint8_t *table = packed_bytes(module);
-	size_t size = bytes_size(&module->packed);
+	size_t size;
 	uint32_t magic;
 
+	/* The link that tailored this library has made the room and written the table. */
+	if (ONE_IMAGE)
+		return 0;
+	size = bytes_size(&module->packed);
 	if (size < sizeof(magic))
 		return UNSPOOL_STOP_BAD_TABLE;
 	if ((uintptr_t)table % PACKED_WORD_SIZE)
@@ -90,15 +103,16 @@ INLINE size_t packed_id_size(const uint8_t *table)
 /* A module with no build ID has nothing to compare. */
 INLINE bool packed_matches(const struct unspool_module *module)
 {
-	const uint8_t *id = module->build_id.start, *own = packed_bytes(module) + PACKED_AT_ID;
-	size_t size = bytes_size(&module->build_id);
+	const uint8_t *id = THE_MODULE(module).build_id.start,
+		      *own = packed_bytes(module) + PACKED_AT_ID;
+	size_t size = ONE_IMAGE ? 0 : bytes_size(&module->build_id);
 	uint64_t difference = 0;
 
 	if (!size || id == own)
 		return true;
 	if (RARELY(size != packed_id_size(packed_bytes(module))))
 		return false;
-	if (CONFIG_UNSPOOL_FAST && USUALLY(size >= sizeof(difference))) {
+	if (HAS_FAST && USUALLY(size >= sizeof(difference))) {
 		for (size_t n = 0; n < size - sizeof(difference); n += sizeof(difference))
 			difference |= load_u64(id + n) ^ load_u64(own + n);
 		size -= sizeof(difference);
@@ -138,13 +152,14 @@ struct packed_code {
 ALWAYS_INLINE bool packed_code_at(const struct unspool_module *module, unspool_addr address,
 				  struct packed_code *code)
 {
-	const uint8_t *record = packed_bytes(module) + PACKED_AT_RANGES, *end = module->packed.end;
-	unsigned count = packed_bytes(module)[PACKED_AT_RANGE_COUNT];
+	const uint8_t *record = packed_bytes(module) + PACKED_AT_RANGES,
+		      *end = THE_MODULE(module).packed.end;
+	unsigned count = ONE_RANGE ? 1 : packed_bytes(module)[PACKED_AT_RANGE_COUNT];
 
-	for (; count-- && end - record >= RANGE_SIZE; record += RANGE_SIZE) {
-		code->start = packed_range_start(record) + module->bias;
+	for (; count-- && (ONE_RANGE || end - record >= RANGE_SIZE); record += RANGE_SIZE) {
+		code->start = packed_range_start(record) + THE_MODULE(module).bias;
 		code->length = packed_range_length(record);
-		code->position = load_aligned(record + RANGE_AT_POSITION);
+		code->position = ONE_RANGE ? 0 : load_aligned(record + RANGE_AT_POSITION);
 		if (address - code->start < code->length)
 			return true;
 	}
@@ -152,7 +167,8 @@ ALWAYS_INLINE bool packed_code_at(const struct unspool_module *module, unspool_a
 }
 
 /* The position of a run-time address, or NO_POSITION. */
-INLINE uint32_t packed_position(const struct unspool_module *module, unspool_addr address)
+INLINE_UNLESS_SMALL uint32_t packed_position(const struct unspool_module *module,
+					     unspool_addr address)
 {
 	struct packed_code code;
 

@@ -22,11 +22,11 @@ struct unspool_port {
 	bool markup; /* print frames for "llvm-symbolizer --filter-markup" */
 
 	void (*halt)(void);	     /* or reset; if it returns, or without it, the CPU spins */
-	void (*feed_watchdog)(void); /* called for each line */
+	void (*feed_watchdog)(void); /* called at least every 20,000 instructions of a report */
 
 	/*
 	 * Fills in the task numbered @n, from 0, or returns false after the last. @task arrives
-	 * cleared, and is left out of the report if it is given no PC.
+	 * cleared, and is left out of the report if it is given no registers.
 	 */
 	bool (*task)(const struct unspool_space *space, size_t n, struct unspool_task *task);
 	/*
@@ -39,7 +39,7 @@ struct unspool_port {
 	unsigned (*cpu)(void); /* this one's number, below CONFIG_UNSPOOL_MAX_CPUS */
 	/* Interrupts the rest, whose handler calls unspool_stopped(). Returns how many they are. */
 	unsigned (*stop_others)(void);
-	uint32_t patience; /* spins before a silent CPU is taken for dead; 0 = a few seconds */
+	uint32_t patience; /* spins before a silent CPU is taken for dead; 0 = about a second */
 
 	/* This image, as in struct unspool_module. */
 	const char *name; /* if set, it follows each frame */
@@ -47,7 +47,7 @@ struct unspool_port {
 };
 
 /* Defined by the user. */
-UNSPOOL_API const struct unspool_port unspool_port;
+UNSPOOL_EXTERN const struct unspool_port unspool_port;
 
 /* Describes this image, from the linker fragment and the embedded table. */
 UNSPOOL_API void unspool_image(struct unspool_module *image);
@@ -61,8 +61,8 @@ struct unspool_self {
 UNSPOOL_API const struct unspool_space *unspool_self(struct unspool_self *self);
 
 /*
- * Prints a report from @regs, then halts. @message and @cause may be NULL. Call it with
- * interrupts masked. If it is entered again on this CPU, it prints two lines and halts.
+ * Records and prints a report from @regs, then halts. @message and @cause may be NULL. It masks
+ * interrupts, and moves to a stack of its own. If a hook faults, call it again: it carries on.
  */
 UNSPOOL_API __attribute__((__noreturn__)) void unspool_panic_at(const char *message,
 								const struct unspool_regs *regs,
@@ -72,15 +72,10 @@ UNSPOOL_API __attribute__((__noreturn__)) void unspool_panic_at(const char *mess
 UNSPOOL_API void unspool_warn_at(const char *message, const struct unspool_regs *regs,
 				 const struct unspool_cause *cause);
 
-/* The same, from the calling function. */
-UNSPOOL_INLINE __attribute__((__noreturn__)) void unspool_panic(const char *message)
-{
-	struct unspool_regs regs;
+/* The same two, from the calling function. */
+UNSPOOL_EXTERN __attribute__((__noreturn__)) void unspool_panic(const char *message);
 
-	unspool_capture(&regs);
-	unspool_panic_at(message, &regs, NULL);
-}
-
+#ifndef UNSPOOL_LIBRARY
 UNSPOOL_INLINE void unspool_warn(const char *message)
 {
 	struct unspool_regs regs;
@@ -89,6 +84,7 @@ UNSPOOL_INLINE void unspool_warn(const char *message)
 	unspool_warn_at(message, &regs, NULL);
 	UNSPOOL_KEEP_FRAME();
 }
+#endif
 
 /*
  * For the handler of the interrupt that stop_others sends: prints this CPU's trace and halts.
@@ -102,6 +98,9 @@ UNSPOOL_API void unspool_trace_tasks(void);
 
 /* For the next boot: prints the store's record and its text block. False if there is none. */
 UNSPOOL_API bool unspool_last_crash(void);
+
+/* For the hooks of a panic: the registers that its trace starts from. NULL at other times. */
+UNSPOOL_API const struct unspool_regs *unspool_panic_regs(void);
 
 /* For a halt hook that kills one task and carries on: the next panic is a first one again. */
 UNSPOOL_API void unspool_recover(void);

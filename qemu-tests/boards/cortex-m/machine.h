@@ -15,8 +15,8 @@ extern const struct unspool_stack board_stacks[1];
 #define BOARD_WILD_CODE	  0xc5a5a5a1
 
 #if IS_MAINLINE
-#define BOARD_CAUSE_STORE "BusFault, bus error at 0xcf000010"
-#define BOARD_CAUSE_TRAP  "UsageFault, undefined instruction"
+#define BOARD_CAUSE_STORE "Fault, bus error at 0xcf000010"
+#define BOARD_CAUSE_TRAP  "Fault, undefined instruction"
 #define BOARD_CAUSE_FETCH "MemManage, execution forbidden"
 #else
 #define BOARD_CAUSE_STORE "HardFault"

@@ -28,5 +28,12 @@
 #define UNSPOOL_ARCH_FAST	     1
 #define UNSPOOL_ARCH_FLOATING_RECORD 1
 #define UNSPOOL_ARCH_FUNCTION_RANGE  1
+#define UNSPOOL_ARCH_DIVIDES	     1
+#define UNSPOOL_ARCH_RETURN_ON_TOP   0
+#define UNSPOOL_ARCH_HANDLER_COLUMNS 1 /* x0, which a C++ throw overwrites in its slot */
+#define UNSPOOL_ARCH_STATUS_BITS     (UNSPOOL_SPSR_LOWER_LEVEL | 0x1f)
+
+/* An image that returns from exceptions is privileged. */
+#define UNSPOOL_PROBED_WORDS(X) X(ERET, 0xd69f03e0)
 
 #endif

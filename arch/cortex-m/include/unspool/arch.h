@@ -33,12 +33,29 @@
 #define UNSPOOL_ARCH_EHABI	     1
 #define UNSPOOL_ARCH_FLOATING_RECORD 1
 #define UNSPOOL_ARCH_SELF_CHECK	     1
-#define UNSPOOL_ARCH_FUNCTION_RANGE  CONFIG_UNSPOOL_CODE_CHECKS
+#define UNSPOOL_ARCH_FUNCTION_RANGE  HAS_CODE_CHECKS
 #define UNSPOOL_ARCH_STATUS_RUNS     0x01000000 /* xPSR.T */
+#define UNSPOOL_ARCH_STATUS_BITS     0x01000200 /* that, and the padding */
+#define UNSPOOL_ARCH_FAULT_ENTRY     1
+#define UNSPOOL_ARCH_LOSES_PC	     1
+#define UNSPOOL_ARCH_USUALLY_SMP     0
+#define UNSPOOL_ARCH_TRAP_STACK	     32
 #define UNSPOOL_ARCH_READS_CALLERS   1
 #define UNSPOOL_ARCH_FALSE_EPILOGUES 1
 #if defined(__ARM_ARCH_ISA_THUMB) && __ARM_ARCH_ISA_THUMB >= 2
 #define UNSPOOL_ARCH_BIT_SCAN 1
+#endif
+#ifdef __ARM_FEATURE_IDIV
+#define UNSPOOL_ARCH_DIVIDES 1
+#endif
+#if defined(__arm__) && !defined(UNSPOOL_FOREIGN)
+#define UNSPOOL_ARCH_PRIVILEGES (__ARM_ARCH >= 8)
+#if !defined(__PIC__) && !defined(__ARM_ROPI)
+#define UNSPOOL_ARCH_MAY_MOVE 0
+#endif
+#if __ARM_ARCH_ISA_THUMB >= 2 && !defined(__ARM_ARCH_7M__)
+#define UNSPOOL_ARCH_CLEANS_CACHE 1
+#endif
 #endif
 
 #endif

@@ -36,7 +36,7 @@ UNSPOOL_API bool unspool_regs_from_exception(struct unspool_regs *regs,
 
 #ifndef UNSPOOL_FOREIGN
 /* A handler for any exception: it moves to a stack of its own, and panics. Never call it. */
-UNSPOOL_API void unspool_fault_entry(void);
+UNSPOOL_EXTERN void unspool_fault_entry(void);
 
 /* At file scope, makes the handler @name, which jumps there with LR and SP untouched. */
 #define UNSPOOL_FAULT_HANDLER(name)                                 \

@@ -52,10 +52,22 @@
 #define UNSPOOL_ARCH_FAST	     (UNSPOOL_RISCV_XLEN == 64)
 #define UNSPOOL_ARCH_FUNCTION_RANGE  1
 #define UNSPOOL_ARCH_FALSE_EPILOGUES 1
-#define UNSPOOL_ARCH_HANDLER_COLUMNS 0x40 /* t1 */
+#define UNSPOOL_ARCH_HANDLER_COLUMNS \
+	0x440				/* t1, and a0, which a C++ throw overwrites in its slot */
+#define UNSPOOL_ARCH_STATUS_BITS 0x1900 /* MPP and SPP */
 
 #if defined(__riscv) && !defined(__riscv_mul) && !defined(__riscv_zmmul)
 #define UNSPOOL_ARCH_NO_MULTIPLY 1
 #endif
+
+#if defined(__riscv_div) || !defined(__riscv)
+#define UNSPOOL_ARCH_DIVIDES 1
+#endif
+#ifdef __riscv_32e
+#define UNSPOOL_CAPTURED (UNSPOOL_PRESERVED & 0xffff)
+#endif
+
+/* No register tells a hart its privilege mode, but the way that its image leaves a trap does. */
+#define UNSPOOL_PROBED_WORDS(X) X(MRET, 0x30200073) X(SRET, 0x10200073)
 
 #endif

@@ -35,7 +35,7 @@ UNSPOOL_API void unspool_regs_from_switch(struct unspool_regs *regs,
 					  const struct unspool_switch_frame *frame);
 
 /* A struct unspool_stub for UNSPOOL_TRAP_ENTRY, which an image with no tables needs. */
-UNSPOOL_API const struct unspool_layout unspool_trap_layout;
+UNSPOOL_EXTERN const struct unspool_layout unspool_trap_layout;
 /* clang-format off */
 #define UNSPOOL_ENTRY_STUB(start, end) \
 	{ UNSPOOL_RANGE(start, end), &unspool_trap_layout, UNSPOOL_REG_FP, -1, NULL }

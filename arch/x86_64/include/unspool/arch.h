@@ -31,13 +31,17 @@
 #define UNSPOOL_REG_STATUS UNSPOOL_REG_CS
 
 /* The rest is for the core: see core/base/arch.h. */
-#define UNSPOOL_GENERAL_REGS	     16
-#define UNSPOOL_COLUMNS		     18
-#define UNSPOOL_ELF_MACHINE	     62
-#define UNSPOOL_PRESERVED	     0xf048 /* rbx, rbp, r12-r15 */
-#define UNSPOOL_ARCH_HANDLER_COLUMNS 0x800  /* r11 */
+#define UNSPOOL_GENERAL_REGS 16
+#define UNSPOOL_COLUMNS	     18
+#define UNSPOOL_ELF_MACHINE  62
+#define UNSPOOL_PRESERVED    0xf048 /* rbx, rbp, r12-r15 */
+#define UNSPOOL_ARCH_HANDLER_COLUMNS \
+	0x801 /* r11, and rax, which a C++ throw overwrites in its slot */
 #define UNSPOOL_ARCH_BIT_SCAN	     1
 #define UNSPOOL_ARCH_FAST	     1
 #define UNSPOOL_CALL_SIZE	     8
+#define UNSPOOL_ARCH_DIVIDES	     1
+#define UNSPOOL_ARCH_STATUS_BITS     3 /* the privilege level in cs */
+#define UNSPOOL_ARCH_SWITCH_ON_STACK 1
 
 #endif

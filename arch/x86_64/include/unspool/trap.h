@@ -63,9 +63,9 @@ UNSPOOL_INLINE void unspool_regs_from_handler(struct unspool_regs *regs,
 
 typedef void unspool_trap_handler(struct unspool_hardware_frame *frame, unspool_addr error_code);
 
-UNSPOOL_API void unspool_call_from_trap(struct unspool_hardware_frame *frame,
-					unspool_addr error_code, unspool_trap_handler *handler,
-					unspool_addr rbp);
+UNSPOOL_EXTERN void unspool_call_from_trap(struct unspool_hardware_frame *frame,
+					   unspool_addr error_code, unspool_trap_handler *handler,
+					   unspool_addr rbp);
 
 /* In such a function too: calls @handler, so that traces from inside it cross the trap. */
 UNSPOOL_INLINE void unspool_call_from_handler(struct unspool_hardware_frame *frame,

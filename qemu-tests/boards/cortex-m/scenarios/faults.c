@@ -12,7 +12,6 @@ static TRACED void call_badly(uintptr_t address, const char *cause)
 
 	expect_text(IS_MAINLINE ? cause : "HardFault");
 	panic_expectation.first_unknown = true;
-	panic_expectation.sure = 1;
 	((void (*)(void))opaque(address))();
 }
 
@@ -20,6 +19,7 @@ SCENARIO(call_through_null_pointer)
 {
 	TRUTH;
 
+	expect_text("PANIC: call through a null pointer: ");
 	call_badly(0, "UsageFault, not in Thumb state");
 }
 

@@ -81,7 +81,7 @@ static void run_guarded(void (*run)(void))
 	kernel_port.space.stacks = &guarded;
 #if __ARM_ARCH >= 8
 	__asm__ __volatile__("msr psplim, %0" : : "r"(memory.stack));
-	expect_text("UsageFault, stack overflow");
+	expect_text("stack overflow: UsageFault, stack limit");
 #else
 	MPU_RBAR = (uintptr_t)memory.guard | MPU_REGION_0;
 	MPU_RASR = MPU_NO_ACCESS_256_BYTES;
@@ -97,7 +97,7 @@ SCENARIO(overflow_loses_the_frame)
 	TRUTH;
 
 	expect_text("? ffffffff");
-	kernel_port.options.scan = true;
+	expect_text("PANIC: stack overflow");
 	run_guarded(recurse);
 }
 #endif
@@ -131,7 +131,7 @@ SCENARIO(main_stack_limit)
 {
 	TRUTH;
 
-	expect_text("UsageFault, stack overflow");
+	expect_text("stack overflow: UsageFault, stack limit");
 	__asm__ __volatile__("msr msplim, %0"
 			     :
 			     : "r"(board_stacks[0].range.end - sizeof(memory.stack)));

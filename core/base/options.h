@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The options of Kconfig, each of which ends up 0 or 1. They are for programs that walk spaces of
+ * their own, where no link can tell which features are used.
+ *
+ * Kconfig defines CONFIG_UNSPOOL and the options that are on, so with CONFIG_UNSPOOL the rest
+ * are off. Without it the rest are on, and -DCONFIG_UNSPOOL_SCAN=0 removes one.
+ */
+#ifndef UNSPOOL_BASE_OPTIONS_H
+#define UNSPOOL_BASE_OPTIONS_H
+
+#ifdef CONFIG_UNSPOOL
+#define UNSPOOL_DEFAULT 0
+#else
+#define UNSPOOL_DEFAULT 1
+#endif
+
+#ifndef CONFIG_UNSPOOL_DWARF
+#define CONFIG_UNSPOOL_DWARF UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_DEBUG_FRAME
+#define CONFIG_UNSPOOL_DEBUG_FRAME UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_EHABI
+#define CONFIG_UNSPOOL_EHABI UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_PACKED
+#define CONFIG_UNSPOOL_PACKED UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_EXPRESSIONS
+#define CONFIG_UNSPOOL_EXPRESSIONS UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_FRAME_POINTERS
+#define CONFIG_UNSPOOL_FRAME_POINTERS UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_CODE_CHECKS
+#define CONFIG_UNSPOOL_CODE_CHECKS UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_SCAN
+#define CONFIG_UNSPOOL_SCAN UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_ENTRIES
+#define CONFIG_UNSPOOL_ENTRIES UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_STUBS
+#define CONFIG_UNSPOOL_STUBS UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_HOOKS
+#define CONFIG_UNSPOOL_HOOKS UNSPOOL_DEFAULT
+#endif
+#ifndef CONFIG_UNSPOOL_FILTERS
+#define CONFIG_UNSPOOL_FILTERS UNSPOOL_DEFAULT
+#endif
+
+#endif
