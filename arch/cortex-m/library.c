@@ -3,7 +3,7 @@
 #include "core.c"
 
 #if FINDS(CALLS___aeabi_unwind_cpp_pr0) || FINDS(CALLS___aeabi_unwind_cpp_pr1) || \
-	FINDS(CALLS___aeabi_unwind_cpp_pr2) || HAS_EHABI
+	FINDS(CALLS___aeabi_unwind_cpp_pr2) || HAS_EHABI || HAS_CAPTURE
 #include "native/personality.c"
 #endif
 #include "native/status.c"

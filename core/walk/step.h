@@ -133,6 +133,7 @@ INLINE void reset_cursor(struct unspool_cursor *cursor, const struct unspool_spa
 	cursor->number = 0;
 	if (ONE_IMAGE && !HAS_OPTIONS && !HAS_RICH_RULES)
 		return;
+	cursor->regs.interrupted = cursor->regs.unsure = false;
 	cursor->overflowed = false;
 	cursor->space = space;
 	cursor->options = options;

@@ -18,4 +18,4 @@ HOST_TESTS += test-mutants
 $(eval $(call mutant,minus-one,s/ - !regs->interrupted;/;/,plain,step,*ends_in_a_call*))
 $(eval $(call mutant,restore-state,/DW_CFA_restore_state/s/CFA_RESTORE_STATE/CFA_NOTHING/,plain,step,*libm*))
 $(eval $(call mutant,stack-bound,s/ && range_holds(range. address) &&/ \&\&/,plain,corrupt,no_damage*))
-$(eval $(call mutant,table-bound,s/size > reader_left(r) || //,plain,corrupt,no_damage*))
+$(eval $(call mutant,table-bound,s/size > reader_left(r) || //; s/if (size > reader_left(r))/if (0)/,plain,corrupt,no_damage*))

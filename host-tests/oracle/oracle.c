@@ -20,7 +20,7 @@
 #define GENERAL	   16
 
 static const struct unspool_stack stack = { { STACK, MEMORY_END }, NULL };
-static struct unspool_module module;
+static struct unspool_module module; /* there is no code, so a return address is not checked */
 static unspool_addr pc;
 
 /* Above its own address, so that it will do as a CFA, and inside the module, as a PC. */
@@ -160,6 +160,7 @@ static bool step(struct unspool_cursor *cursor, struct unspool_frame *frame)
 	for (unsigned reg = 0; reg < GENERAL; reg++)
 		unspool_regs_set(&regs, reg, register_value(reg));
 	unspool_regs_set_pc(&regs, pc, true);
+	module.execute_only = true;
 	unspool_start(cursor, &space, &regs, NULL);
 	assert_true(unspool_next(cursor, frame));
 	return unspool_next(cursor, frame) && frame->source == UNSPOOL_SOURCE_EH_FRAME;

@@ -22,8 +22,10 @@
 /* A process has a large stack, no interrupts to mask, and a C library that reports for itself. */
 #if TAILORED
 #define IS_HOSTED UNSPOOL_HOSTED
-#else
+#elif defined(__unix__) /* bare-metal compilers too claim to be hosted */
 #define IS_HOSTED __STDC_HOSTED__
+#else
+#define IS_HOSTED 0
 #endif
 
 #define HAS_CAPTURE                                                                    \

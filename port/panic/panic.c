@@ -314,7 +314,7 @@ INTERNAL void run_panic(unsigned cpu)
 {
 	const struct panic *panic = panic_of(cpu);
 	size_t size = (size_t)(unspool_fault_stack_top - unspool_fault_stack) / PANIC_SLOTS;
-	char *top = unspool_fault_stack_top;
+	char *volatile top = unspool_fault_stack_top; /* or the loop may call libgcc to multiply */
 
 	if (IS_HOSTED)
 		unspool_panic_main(cpu);

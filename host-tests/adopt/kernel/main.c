@@ -15,12 +15,14 @@ static void out(uint16_t port, uint8_t byte)
 /* The README's port has no halt hook, so the console resets the machine after the last line. */
 void console_write(const char *text, size_t size)
 {
-	static bool is_last_line;
+	static const char last_line[] = "build-id";
+	static size_t matched;
 
-	is_last_line |= size > 9 && text[0] == ' ' && text[1] == 'b' && text[6] == '-';
 	while (size--) {
+		if (last_line[matched])
+			matched = *text == last_line[matched] ? matched + 1 : *text == *last_line;
 		out(COM1, (uint8_t)*text);
-		if (*text++ == '\n' && is_last_line)
+		if (*text++ == '\n' && !last_line[matched])
 			out(KEYBOARD_STATUS, PULSE_RESET);
 	}
 }
