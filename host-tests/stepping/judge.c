@@ -18,7 +18,7 @@ struct doubt {
 	enum table_choice tables;
 	enum outcome outcome;
 	unsigned depth;
-	unsigned wrong_call; /* the outermost whose caller has a false register */
+	unsigned wrong_call; /* the innermost whose caller has a false register */
 	char detail[400];
 	struct whole_walk walk; /* only as many frames as it has */
 };
@@ -90,11 +90,10 @@ static enum outcome compare(const struct run *run, struct doubt *doubt, const st
 			outcome = OUTCOME_FALSE;
 		else
 			wrong = false_registers(frame, call);
-		if (wrong) {
+		if (wrong)
 			outcome = OUTCOME_FALSE_REGISTER;
-			doubt->wrong_call = depth;
-		}
 		if (outcome > worst) {
+			doubt->wrong_call = depth;
 			describe(run, doubt, number, call, wrong);
 			worst = outcome;
 		}
