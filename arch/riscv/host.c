@@ -7,14 +7,14 @@
 #include "decode.c"
 #include "host-paging.c"
 
-#define RISCV_ISA(which)                                   \
-	[which] = { .decode = arch_decode,                 \
-		    .variant = (which),                    \
-		    .registers = 32,                       \
-		    .temporaries = 0xf00000e0 /* t0-t6 */, \
-		    .argument = UNSPOOL_REG_A0,            \
-		    .result = UNSPOOL_REG_A0,              \
-		    .global = UNSPOOL_GLOBAL,              \
+#define RISCV_ISA(which)                                     \
+	[which] = { .decode = arch_decode,                   \
+		    .variant = (which),                      \
+		    .registers = 32,                         \
+		    .temporaries = 0xf00000e0 /* t0-t6 */,   \
+		    .argument = UNSPOOL_REG_A0,              \
+		    .result = UNSPOOL_REG_A0,                \
+		    .global = UNSPOOL_GLOBAL | 1 /* zero */, \
 		    .reviewed = true }
 
 /* The attributes list an image's extensions, in a string such as "rv32i2p1_zca1p0_zcmp1p0". */
