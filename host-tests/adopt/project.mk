@@ -2,7 +2,7 @@
 # Projects outside the checkout that take unspool in each of the ways that the manual offers.
 
 ADOPT_TESTS := $(addprefix test-adopt-,readme firmware-builds install kconfig lists tailoring stack kernels by-hand \
-	boot-loader)
+	boot-loader protections)
 HOST_TESTS += $(ADOPT_TESTS)
 LONG_TESTS += test-adopt-host-command test-adopt-stack-all
 TEST_PACKAGES += cmake ninja-build git g++ python3-kconfiglib

@@ -40,6 +40,7 @@
 
 .unspool : ALIGN(8)
 {
+	KEEP(*(.rodata.unspool_read_only))
 	INCLUDE unspool-layout.ld
 }
 
