@@ -18,8 +18,9 @@ dump.rv64-slid-nameless := virt-riscv64 $(dump_high) 0x1600000 0xffff8f800000800
 	-Wl,--build-id=none
 dump.rv32-high := virt-riscv32 0xc0000000 0 0xe0008000 32
 dump.rv64-ambiguous := virt-riscv64 $(dump_high) 0 0xffffffc800008000 39 -DDECOY=1
-DUMPS := x86-slid aarch64-high aarch64-slid-signed aarch64-high-stack rv64-own-address \
-	rv64-slid-nameless rv32-high rv64-ambiguous
+QUICK_DUMPS := x86-slid aarch64-slid-signed rv64-slid-nameless rv64-ambiguous
+LONG_DUMPS := aarch64-high aarch64-high-stack rv64-own-address rv32-high
+DUMPS := $(QUICK_DUMPS) $(LONG_DUMPS)
 
 dump_loaded.x86_64 := 0x100000
 dump_loaded.aarch64 := 0x40200000
@@ -45,8 +46,10 @@ build/dump/%.elf: $(wildcard $(dump_dir)/*.* $(dump_dir)/*/*)
 		$(dump_dir)/$(call dump_arch,$*)/start.S $(dump_dir)/kernel.c -o $@
 
 QEMU_TESTS += test-dump
-.PHONY: test-dump $(DUMPS:%=test-dump-%)
-test-dump: $(DUMPS:%=test-dump-%)
+LONG_TESTS += test-long-dump
+.PHONY: test-dump test-long-dump $(DUMPS:%=test-dump-%)
+test-dump: $(QUICK_DUMPS:%=test-dump-%)
+test-long-dump: $(LONG_DUMPS:%=test-dump-%)
 $(DUMPS:%=test-dump-%): test-dump-%: build/dump/%.elf $(TOOL)
 	$(Q)$(dump_dir)/check $(TOOL) $< $(word 3,$(dump.$*)) $(lastword $(subst -, ,$*)) \
 		$(dump_qemu.$(call dump_board,$*))
