@@ -26,6 +26,14 @@
 #endif
 #include "source/source.c"
 
+#include "code/follows.c"
+#if CONFIG_UNSPOOL_CODE_CHECKS
+#include "code/path.c"
+#include "code/frame.c"
+#include "code/review.c"
+#include "code/untabled.c"
+#endif
+
 #include "walk/space.c"
 #include "walk/gate.c"
 #include "walk/expression.c"

@@ -5,6 +5,8 @@
 #include "registers.c"
 #include "frames.c"
 #include "call.c"
-#include "code.c"
-#include "review.c"
+#if CONFIG_UNSPOOL_CODE_CHECKS
+#include "decode.c"
+#include "idiom.c"
+#endif
 #include "cause.c"

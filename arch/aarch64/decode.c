@@ -3,8 +3,7 @@
  * A64: Arm Architecture Reference Manual, C4.1. Signing and authenticating a pointer count as
  * leaving it alone, since a walk strips every return address.
  */
-#include "../../core/base/base.h"
-#include "../../core/base/insn.h"
+#include "../../core/base/idiom.h"
 #include "../arm/condition.h"
 
 /* Number 31 means SP in some fields and zero in the rest. */
@@ -32,14 +31,14 @@ enum a64_form {
 	A64_RS = 4,
 	A64_RT2 = 8,
 	A64_RD_OR_SP = 16,
-	A64_RS_PAIR,
-	A64_ADR,
-	A64_ADD_IMMEDIATE,
-	A64_LOGICAL_IMMEDIATE,
+	A64_SELECT_SP,
+	A64_PAIR,
+	A64_SINGLE,
+	A64_ADD_IMMEDIATE, /* from here, for a64_compute() */
+	A64_ADD_REGISTER,
 	A64_MOVE_WIDE,
 	A64_MOVE,
-	A64_ADD_REGISTER,
-	A64_BRANCH,
+	A64_BRANCH, /* from here, for a64_transfer() */
 	A64_BRANCH_IF,
 	A64_TEST_AND_BRANCH,
 	A64_BRANCH_REGISTER,
@@ -47,12 +46,12 @@ enum a64_form {
 	A64_TRAP_RETURN,
 	A64_EXCEPTION,
 	A64_UDF,
-	A64_SELECT_SP,
-	A64_PAIR,
-	A64_SINGLE,
+	A64_UNKNOWN,
+	A64_RS_PAIR, /* from here, for a64_operate_more() */
+	A64_ADR,
+	A64_LOGICAL_IMMEDIATE,
 	A64_LITERAL,
 	A64_STORE_TAG,
-	A64_UNKNOWN,
 };
 
 /* The first line that matches counts. */
@@ -60,10 +59,15 @@ static const struct a64_class {
 	uint32_t mask, value;
 	uint8_t form;
 } a64_classes[] = {
+#if INSN_COMPLETE
 	{ 0x1f000000, 0x10000000, A64_ADR },
+	{ 0x1f800000, 0x12000000, A64_LOGICAL_IMMEDIATE },
+#else
+	{ 0x7f800000, 0x72000000, A64_RD }, /* ANDS */
+	{ 0x1f800000, 0x12000000, A64_RD_OR_SP },
+#endif
 	{ 0x1f800000, 0x11000000, A64_ADD_IMMEDIATE },
 	{ 0x1fc00000, 0x11800000, A64_RD_OR_SP }, /* ADDG, SUBG */
-	{ 0x1f800000, 0x12000000, A64_LOGICAL_IMMEDIATE },
 	{ 0x1f800000, 0x12800000, A64_MOVE_WIDE },
 	{ 0x1c000000, 0x10000000, A64_RD },
 
@@ -74,9 +78,9 @@ static const struct a64_class {
 #if INSN_COMPLETE
 	{ 0x3fe00c00, 0x3a000400, A64_NO_RESULT }, /* RMIF */
 	{ 0x3fe00c00, 0x3a000800, A64_NO_RESULT }, /* SETF8, SETF16 */
-	{ 0xbfe0e000, 0x9a002000, A64_RD_OR_SP },  /* ADDPT, SUBPT */
-	{ 0xffe0fc00, 0x9ac01000, A64_RD_OR_SP },  /* IRG */
 #endif
+	{ 0xbfe0e000, 0x9a002000, A64_RD_OR_SP }, /* ADDPT, SUBPT */
+	{ 0xffe0fc00, 0x9ac01000, A64_RD_OR_SP }, /* IRG */
 	{ 0x0e000000, 0x0a000000, A64_RD },
 
 	{ 0x7c000000, 0x14000000, A64_BRANCH },
@@ -102,6 +106,7 @@ static const struct a64_class {
 	{ 0x3b200c00, 0x38200400, A64_RD },	     /* LDRAA, LDRAB */
 	{ 0x3b200c00, 0x38200c00, A64_RD | A64_RN }, /* the same, writing back */
 	{ 0x3a000000, 0x38000000, A64_SINGLE },
+#if INSN_COMPLETE
 	{ 0x3b000000, 0x18000000, A64_LITERAL },
 	{ 0xbfa00000, 0x08200000, A64_RS_PAIR },      /* CASP */
 	{ 0x3fa00000, 0x08a00000, A64_RS },	      /* CAS */
@@ -111,13 +116,18 @@ static const struct a64_class {
 	{ 0x3f000000, 0x08000000, A64_NO_RESULT },    /* STLR */
 	{ 0xbe800000, 0x0c800000, A64_RN },	      /* LD1 to ST4, writing back */
 	{ 0xbe800000, 0x0c000000, A64_NO_RESULT },
-#if INSN_COMPLETE
 	{ 0x3fe00c00, 0x19000000, A64_NO_RESULT },	      /* STLUR */
 	{ 0x3f200c00, 0x19000000, A64_RD },		      /* LDAPUR */
 	{ 0x3be00c00, 0x19c00400, A64_RD | A64_RN },	      /* SET* */
 	{ 0x3b200c00, 0x19000400, A64_RD | A64_RN | A64_RS }, /* CPY* */
 	{ 0xff600c00, 0xd9600000, A64_RD },		      /* LDG, LDGM */
 	{ 0xff200000, 0xd9200000, A64_STORE_TAG },
+#else
+	{ 0x3b000000, 0x18000000, A64_RD },		       /* literals */
+	{ 0xbfa00000, 0x08200000, A64_UNKNOWN },	       /* CASP */
+	{ 0x3f000000, 0x08000000, A64_RD | A64_RS | A64_RT2 }, /* the other exclusives */
+	{ 0xbe800000, 0x0c800000, A64_RN },		       /* LD1 to ST4, writing back */
+	{ 0xbe800000, 0x0c000000, A64_NO_RESULT },
 #endif
 
 	/* Few vector instructions write a general register. */
@@ -127,14 +137,17 @@ static const struct a64_class {
 	{ 0x5f20fc00, 0x1e200000, A64_RD },	   /* the other conversions */
 	{ 0x5f260000, 0x1e000000, A64_RD },	   /* FCVTZS and FCVTZU to fixed point */
 	{ 0x0e000000, 0x0e000000, A64_NO_RESULT },
-	{ 0xffa0f000, 0x04205000, A64_RD_OR_SP }, /* ADDVL, ADDPL */
 #if INSN_COMPLETE
-	{ 0xffa0f000, 0x04a05000, A64_RD }, /* RDVL */
-	{ 0xff20e000, 0x0420e000, A64_RD }, /* CNTB, INCB and their kin */
-	{ 0xff38c000, 0x25208000, A64_RD }, /* CNTP */
-	{ 0xff38f800, 0x25288800, A64_RD }, /* INCP, DECP */
-	{ 0xff2ee000, 0x0520a000, A64_RD }, /* LASTA, CLASTA */
+	{ 0xffa0f000, 0x04205000, A64_RD_OR_SP }, /* ADDVL, ADDPL */
+	{ 0xffa0f000, 0x04a05000, A64_RD },	  /* RDVL */
+	{ 0xff20e000, 0x0420e000, A64_RD },	  /* CNTB, INCB and their kin */
+	{ 0xff38c000, 0x25208000, A64_RD },	  /* CNTP */
+	{ 0xff38f800, 0x25288800, A64_RD },	  /* INCP, DECP */
+	{ 0xff2ee000, 0x0520a000, A64_RD },	  /* LASTA, CLASTA */
 	{ 0x1e000000, 0x04000000, A64_NO_RESULT },
+	{ 0xffff8fe0, 0xc04c03e0, A64_RD }, /* MOVT, of the matrix extension */
+	{ 0x9e000000, 0x80000000, A64_NO_RESULT },
+	{ 0x3f200c00, 0x1d000800, A64_NO_RESULT }, /* LDAPUR and STLUR of vectors */
 #endif
 	{ 0, 0, A64_UNKNOWN },
 };
@@ -179,8 +192,7 @@ static void a64_logical_immediate(uint32_t word, struct insn *insn)
 	unsigned opcode = bits(word, 30, 29), ones = bits(word, 15, 10) + 1;
 	unsigned rd = opcode == ANDS ? RD(word) : RD_SP(word);
 
-	if (INSN_COMPLETE && opcode == AND && bit(word, 22) == IS_WIDE(word) &&
-	    !bits(word, 21, 16) && ones < 32)
+	if (opcode == AND && bit(word, 22) == IS_WIDE(word) && !bits(word, 21, 16) && ones < 32)
 		emit(insn, rd, or_zero(RN_SP(word)), scaled(1, ones) - 1, OP_AND);
 	else
 		clobber(insn, rd);
@@ -236,7 +248,7 @@ static void a64_single(uint32_t word, struct insn *insn)
 	unsigned scale = bits(word, 31, 30) + (vector && opcode > LOAD ? 4 : 0);
 	bool is_signed = !vector && opcode > LOAD, prefetch = is_signed && scale == 3;
 	unsigned rt = vector || prefetch ? REG_OTHER : RD(word);
-	int size = is_signed ? -(1 << scale) : 1 << scale, index_size = 1 << bits(word, 14, 13);
+	int size = is_signed ? -(1 << scale) : 1 << scale;
 	insn_imm offset = signed_bits(word, 20, 12);
 
 	if (bit(word, 24)) {
@@ -246,6 +258,8 @@ static void a64_single(uint32_t word, struct insn *insn)
 		if (form & 1)
 			emit_add(insn, rn, rn, offset);
 	} else if (INSN_COMPLETE) {
+		int index_size = 1 << bits(word, 14, 13);
+
 		emit_extend(insn, REG_TEMP, RM(word), bit(word, 15) ? -index_size : index_size);
 		set_index(emit_access(insn, load, rt, rn, 0, size), REG_TEMP,
 			  bit(word, 12) ? scale : 0);
@@ -288,64 +302,45 @@ static void a64_transfer(uint32_t word, unsigned form, struct insn *insn)
 	else if (form == A64_TRAP_RETURN)
 		return_from_trap(insn, UNSPOOL_REG_ELR);
 	else
-		insn->flow = form == A64_UDF ? FLOW_STOP : FLOW_PAUSE;
+		insn->flow = form == A64_UDF	     ? FLOW_STOP
+			     : form == A64_EXCEPTION ? FLOW_PAUSE
+						     : FLOW_UNKNOWN;
 }
 
-static void a64_operate(uint32_t word, unsigned form, struct insn *insn)
+/* The forms that only a complete decoder has. */
+static void a64_operate_more(uint32_t word, unsigned form, struct insn *insn)
 {
-	insn_imm page = scaled(signed_bits(word, 23, 5), 2) + bits(word, 30, 29);
+	insn_addr distance = (insn_addr)LABEL(word) + bits(word, 30, 29);
 
-	switch (form) {
-	case A64_RD_OR_SP:
-		clobber(insn, RD_SP(word));
-		return;
-	case A64_RS_PAIR:
+	if (form == A64_RS_PAIR) {
 		clobber(insn, RM(word));
 		clobber(insn, RM(word | 1 << 16));
-		return;
-	case A64_SELECT_SP:
-		clobber(insn, UNSPOOL_REG_SP);
-		return;
-	case A64_ADR:
+	} else if (form == A64_ADR) {
 		emit_constant(insn, RD(word),
-			      bit(word, 31) ? ((insn->address >> 12) + (insn_addr)page) << 12
-					    : insn->address + (insn_addr)page);
-		return;
-	case A64_LOGICAL_IMMEDIATE:
+			      bit(word, 31) ? ((insn->address >> 12) + distance) << 12
+					    : insn->address + distance);
+	} else if (form == A64_LOGICAL_IMMEDIATE) {
 		a64_logical_immediate(word, insn);
-		return;
-	case A64_PAIR:
-		a64_pair(word, insn);
-		return;
-	case A64_SINGLE:
-		a64_single(word, insn);
-		return;
-	case A64_LITERAL:
+	} else if (form == A64_LITERAL) {
 		a64_literal(word, insn);
-		return;
-	case A64_ADD_IMMEDIATE:
-	case A64_ADD_REGISTER:
-		a64_add(word, form == A64_ADD_IMMEDIATE, insn);
-		break;
-	case A64_MOVE_WIDE:
-		a64_move_wide(word, insn);
-		break;
-	case A64_MOVE:
-		emit_add(insn, RD(word), RM(word), 0);
-		break;
-	default:
-		if (!INSN_COMPLETE || form != A64_STORE_TAG)
-			insn->flow = FLOW_UNKNOWN;
-		else if (bit(word, 10))
-			emit_add(insn, RN_SP(word), RN_SP(word),
-				 scaled(signed_bits(word, 20, 12), 4));
-		return;
+	} else if (bit(word, 10)) { /* a store of tags that writes back */
+		emit_add(insn, RN_SP(word), RN_SP(word), scaled(signed_bits(word, 20, 12), 4));
 	}
-	if (!IS_WIDE(word)) {
-		unsigned rd = insn->ops[insn->op_count - 1].reg;
+}
 
-		emit(insn, rd, rd, 0xffffffff, INSN_COMPLETE ? OP_EXTEND : OP_AND)->size = 4;
-	}
+static void a64_compute(uint32_t word, unsigned form, struct insn *insn)
+{
+	unsigned rd;
+
+	if (form == A64_MOVE)
+		emit_add(insn, RD(word), RM(word), 0);
+	else if (form == A64_MOVE_WIDE)
+		a64_move_wide(word, insn);
+	else
+		a64_add(word, form == A64_ADD_IMMEDIATE, insn);
+	rd = insn->ops[insn->op_count - 1].reg;
+	if (!IS_WIDE(word))
+		emit_extend(insn, rd, rd, 4);
 }
 
 /* What only the analysis asks about. */
@@ -404,10 +399,18 @@ INTERNAL void arch_decode(const uint8_t *bytes, size_t size, struct insn *insn)
 		clobber(insn, form & A64_RN ? RN_SP(word) : REG_ZERO);
 		clobber(insn, form & A64_RS ? RM(word) : REG_ZERO);
 		clobber(insn, form & A64_RT2 ? RD(word >> 10) : REG_ZERO);
-	} else if (form >= A64_BRANCH && form <= A64_UDF) {
+	} else if (form <= A64_SELECT_SP) {
+		clobber(insn, form == A64_SELECT_SP ? UNSPOOL_REG_SP : RD_SP(word));
+	} else if (form == A64_PAIR) {
+		a64_pair(word, insn);
+	} else if (form == A64_SINGLE) {
+		a64_single(word, insn);
+	} else if (form < A64_BRANCH) {
+		a64_compute(word, form, insn);
+	} else if (!INSN_COMPLETE || form <= A64_UNKNOWN) {
 		a64_transfer(word, form, insn);
 	} else {
-		a64_operate(word, form, insn);
+		a64_operate_more(word, form, insn);
 	}
 	if (INSN_COMPLETE)
 		a64_complete(word, form, insn);

@@ -147,16 +147,14 @@ static void t16_access_by_offset(uint32_t half, int size, struct insn *insn)
 /* The lowest set bit ends the mask. A bit above it equals the condition's lowest for a "then". */
 static void t16_if_then(uint32_t half, struct insn *insn)
 {
-	unsigned mask = bits(half, 3, 0);
-
 	insn->flow = FLOW_IF_THEN;
 	insn->predicate = (uint8_t)half;
 	if (!INSN_COMPLETE)
 		return;
-	insn->then_count = (uint8_t)(4 - __builtin_ctz(mask));
+	insn->then_count = (uint8_t)(4 - __builtin_ctz(half));
 	insn->then_mask = 1;
 	for (unsigned i = 1; i < insn->then_count; i++)
-		insn->then_mask |= (uint8_t)((bit(mask, 4 - i) == bit(half, 4)) << i);
+		insn->then_mask |= (uint8_t)((bit(half, 4 - i) == bit(half, 4)) << i);
 }
 
 static void t16_miscellaneous(uint32_t half, struct insn *insn)

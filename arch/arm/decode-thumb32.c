@@ -207,7 +207,7 @@ INTERNAL void arm_coprocessor(uint32_t word, struct insn *insn)
 		if (LOADS(word))
 			insn->clobbers = 1U << RT(word) | 1U << RN(word);
 	} else if (!bit(word, 25)) {
-		if (INSN_COMPLETE && !LOADS(word) && size)
+		if (size && !LOADS(word) && INSN_COMPLETE)
 			emit_access(insn, false, REG_OTHER, RN(word),
 				    PRE_INDEXED(word) ? offset : 0, size);
 		if (WRITES_BACK(word))

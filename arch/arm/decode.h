@@ -6,8 +6,7 @@
 #ifndef UNSPOOL_ARM_DECODE_H
 #define UNSPOOL_ARM_DECODE_H
 
-#include "../../core/base/base.h"
-#include "../../core/base/insn.h"
+#include "../../core/base/idiom.h"
 #include "condition.h"
 
 enum {

@@ -6,7 +6,10 @@
 #include "frames.c"
 #include "../arm/call-thumb.c"
 #include "adapter.c"
-#include "model.c"
-#include "thumb.c"
-#include "code.c"
+#if CONFIG_UNSPOOL_CODE_CHECKS
+#include "../arm/decode-thumb.c"
+#include "../arm/decode-thumb32.c"
+#include "../arm/idiom.c"
+#include "decode.c"
+#endif
 #include "cause.c"

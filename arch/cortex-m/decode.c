@@ -65,12 +65,13 @@ static const struct m_class {
 	{ 0xff001e00, 0xfd001e00, M_NO_RESULT },     /* those with a vector of addresses */
 	{ 0xee200e00, 0xec200e00, M_VECTOR_ACCESS }, /* writing back */
 	{ 0xee000e00, 0xec000e00, M_NO_RESULT },
-	{ 0xffa01ff0, 0xeea00fc0, M_RM },	/* VSHLC */
-	{ 0xff810f70, 0xee010f60, M_RN_EVEN },	/* VIDUP, VDDUP, VIWDUP, VDWDUP */
-	{ 0xefc10f51, 0xee800f01, M_RT },	/* VABAV, unless it is a long sum: see below */
-	{ 0xeff00f51, 0xeee00f00, M_RT },	/* VMAXV, VMINV and their kin */
-	{ 0xeff00e50, 0xeef00e00, M_RT_EVEN },	/* VADDV, VMLADAV, VMLSDAV */
-	{ 0xef800e50, 0xee800e00, M_LONG_SUM }, /* VADDLV, VMLALDAV and their kin */
+	{ 0xffa01ff0, 0xeea00fc0, M_RM },	 /* VSHLC */
+	{ 0xffb00e00, 0xee300e00, M_NO_RESULT }, /* the size that the next line lacks */
+	{ 0xff810f70, 0xee010f60, M_RN_EVEN },	 /* VIDUP, VDDUP, VIWDUP, VDWDUP */
+	{ 0xefc10f51, 0xee800f01, M_RT },	 /* VABAV */
+	{ 0xeff00f51, 0xeee00f00, M_RT },	 /* VMAXV, VMINV and their kin */
+	{ 0xeff00e50, 0xeef00e00, M_RT_EVEN },	 /* VADDV, VMLADAV, VMLSDAV */
+	{ 0xef800e50, 0xee800e00, M_LONG_SUM },	 /* VADDLV, VMLALDAV and their kin */
 	{ 0xef000e00, 0xee000e00, M_NO_RESULT },
 	{ 0xef000000, 0xef000000, M_NO_RESULT },
 	{ 0xfe000f00, 0xfc000800, M_NO_RESULT }, /* VCADD, VCMLA */

@@ -5,7 +5,9 @@
 #include "registers.c"
 #include "frames.c"
 #include "call.c"
-#include "path-decode.c"
-#include "path.c"
-#include "code.c"
+#if CONFIG_UNSPOOL_CODE_CHECKS
+#include "decode-compressed.c"
+#include "decode.c"
+#include "idiom.c"
+#endif
 #include "cause.c"

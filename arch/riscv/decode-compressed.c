@@ -53,7 +53,7 @@ static void rvc_arithmetic(uint32_t half, insn_imm imm, struct insn *insn)
 	};
 	unsigned rd = RS1_SHORT(half), form = bits(half, 11, 10);
 
-	if (INSN_COMPLETE && form == SRLI)
+	if (form == SRLI && INSN_COMPLETE)
 		emit_shift_right(insn, rd, rd, imm & 0x3f);
 	else if (INSN_COMPLETE && form == ANDI)
 		emit(insn, rd, rd, imm, OP_AND);
@@ -174,6 +174,7 @@ INTERNAL void rv_compressed(uint32_t half, struct insn *insn)
 	unsigned quadrant = bits(half, 1, 0), funct3 = bits(half, 15, 13);
 	unsigned variant = INSN_COMPLETE ? insn->variant : RV_VARIANT;
 	insn_imm imm = rvc_immediate(half, "-5.....43210");
+	bool is_vendors = !funct3 && !RV64 && imm < 0; /* a shift by 32 or more */
 
 	if (!half)
 		insn->flow = FLOW_STOP;
@@ -181,14 +182,12 @@ INTERNAL void rv_compressed(uint32_t half, struct insn *insn)
 		rvc_quadrant1(half, imm, insn);
 	else if (quadrant == 2 && funct3 == 5 && variant == RV_WITH_ZCMP)
 		rvc_zcmp(half, insn);
-	else if (quadrant == 2 && funct3 == 5 && variant == RV_WITH_EITHER)
+	else if (quadrant == 2 && (funct3 == 5 ? variant == RV_WITH_EITHER : is_vendors))
 		insn->flow = FLOW_UNKNOWN;
 	else if (funct3 % 4)
 		rvc_access(half, insn);
 	else if (quadrant == 2 && funct3)
 		rvc_with_registers(half, insn);
-	else if (quadrant == 2 && !RV64 && imm < 0) /* for vendors */
-		insn->flow = FLOW_UNKNOWN;
 	else if (quadrant == 2)
 		emit_shift_left(insn, RD(half), RD(half), imm & (WORD_BITS - 1));
 	else if (!funct3) /* c.addi4spn */

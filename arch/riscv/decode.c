@@ -108,14 +108,14 @@ static void rv_note_csr(uint32_t word, struct insn *insn)
 
 static void rv_system(uint32_t word, struct insn *insn)
 {
-	static const uint32_t unimp = 0xc0001073;
+	static const uint32_t unimp = 0xc0001073, dret = 0x7b200073;
 
 	if (matches(word, 0xffefffff, 0x00000073)) /* ecall, ebreak */
 		call_environment(insn);
-	else if (matches(word, 0x84ffffff, 0x00200073)) /* sret, mret, mnret, dret */
+	else if (matches(word, 0x8fffffff, 0x00200073)) /* sret, mret, mnret */
 		return_from_trap(insn, (UNSPOOL_REG_SEPC & ~0x700U) | bits(word, 30, 28) << 8);
-	else if (word == unimp)
-		insn->flow = FLOW_STOP;
+	else if (word == unimp || word == dret)
+		insn->flow = word == unimp ? FLOW_STOP : FLOW_UNKNOWN;
 	else if (INSN_COMPLETE && FUNCT3(word) % 4)
 		rv_note_csr(word, insn);
 }
@@ -172,7 +172,7 @@ static void rv_full_size(uint32_t word, struct insn *insn)
 		if (opcode == RV_SYSTEM)
 			rv_system(word, insn);
 		/* An amocas of twice the register size writes a pair. */
-		if (INSN_COMPLETE && opcode == RV_AMO && 1 << funct3 > UNSPOOL_ADDR_SIZE)
+		if (opcode == RV_AMO && 1 << funct3 > UNSPOOL_ADDR_SIZE)
 			clobber(insn, rd + 1);
 	}
 }

@@ -3,8 +3,7 @@
 #ifndef UNSPOOL_RISCV_DECODE_H
 #define UNSPOOL_RISCV_DECODE_H
 
-#include "../../core/base/base.h"
-#include "../../core/base/insn.h"
+#include "../../core/base/idiom.h"
 
 #define RV64 (UNSPOOL_RISCV_XLEN == 64)
 

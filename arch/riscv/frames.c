@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* RISC-V: privilege modes and frame records. */
+#include "../../core/code/code.h"
 #include "../../core/walk/step.h"
-#include "code.h"
 
 #define STATUS_SPP 0x0100
 #define STATUS_MPP 0x1800
@@ -49,7 +49,7 @@ INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule 
 	}
 	if (!caller || !has_tables(caller)) {
 		rule->flags |= RULE_SP_FLOOR;
-	} else if (!CONFIG_UNSPOOL_CODE_CHECKS || !rv_record_gap(cursor, fp, back, &gap)) {
+	} else if (!CONFIG_UNSPOOL_CODE_CHECKS || !code_record_gap(cursor, fp, back, &gap)) {
 		gap = 0;
 		rule->caller.unsure = true;
 	}

@@ -18,8 +18,6 @@
 #define RM_NO_BASE   5 /* with mod 0 */
 
 #define REX_PREFIX 0x40
-#define REX_B	   1
-#define REX_X	   2
 
 /* The last @size bytes, with the first of them lowest. */
 static uint32_t last_bytes(call_bytes code, unsigned size)

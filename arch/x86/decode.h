@@ -5,6 +5,12 @@
 
 #include "../../core/base/base.h"
 
+/* The bits of a REX prefix. */
+#define REX_B 1U
+#define REX_X 2U
+#define REX_R 4U
+#define REX_W 8U
+
 enum {
 	X86_AX,
 	X86_CX,

@@ -5,5 +5,8 @@
 #include "registers.c"
 #include "frames.c"
 #include "../x86/call.c"
-#include "code.c"
+#if CONFIG_UNSPOOL_CODE_CHECKS
+#include "../x86/decode.c"
+#include "../x86/idiom.c"
+#endif
 #include "cause.c"

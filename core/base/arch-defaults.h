@@ -40,12 +40,40 @@
 #define UNSPOOL_ARCH_FAST 0
 #endif
 
+/* The bytes of the longest instruction, and the most operations that the library makes of one. */
+#ifndef UNSPOOL_ARCH_INSN_SIZE
+#define UNSPOOL_ARCH_INSN_SIZE 4
+#endif
+#ifndef UNSPOOL_ARCH_MAX_OPS
+#define UNSPOOL_ARCH_MAX_OPS 4
+#endif
+
+/* The registers besides SP that compilers find a frame by. */
+#ifndef UNSPOOL_ARCH_FRAME_REGS
+#define UNSPOOL_ARCH_FRAME_REGS (1U << UNSPOOL_REG_FP)
+#endif
+
+/* The link register of helpers that share their caller's frame. */
+#ifndef UNSPOOL_ARCH_SECOND_LINK
+#define UNSPOOL_ARCH_SECOND_LINK 0
+#endif
+
+/* Code loads the sizes of frames, and the cases of switches, from among its instructions. */
+#ifndef UNSPOOL_ARCH_LITERALS
+#define UNSPOOL_ARCH_LITERALS 0
+#endif
+
+/* Any instruction may be conditional: see arch_takes_effect(). */
+#ifndef UNSPOOL_ARCH_PREDICATES
+#define UNSPOOL_ARCH_PREDICATES 0
+#endif
+
 /* Some compiler leaves epilogues out of its CFI. */
 #ifndef UNSPOOL_ARCH_FALSE_EPILOGUES
 #define UNSPOOL_ARCH_FALSE_EPILOGUES 0
 #endif
 
-/* arch_code_rule() can also guess from the code after a return address. */
+/* code_rule() can also guess from the code after a return address. */
 #ifndef UNSPOOL_ARCH_READS_CALLERS
 #define UNSPOOL_ARCH_READS_CALLERS 0
 #endif
@@ -60,7 +88,7 @@
 #define UNSPOOL_ARCH_STATUS_RUNS 0
 #endif
 
-/* arch_review_rule() wants to know the bounds of the function. */
+/* code_review_rule() wants to know the bounds of the function. */
 #ifndef UNSPOOL_ARCH_FUNCTION_RANGE
 #define UNSPOOL_ARCH_FUNCTION_RANGE 0
 #endif

@@ -84,15 +84,6 @@ INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule 
 /* Does a call instruction end at @pc? */
 INTERNAL bool arch_follows_call(const struct unspool_space *space, unspool_addr pc);
 
-/* Makes a rule for an interrupted PC that no table covers, as in a linker's stub. */
-INTERNAL bool arch_code_rule(const struct unspool_cursor *cursor, struct rule *rule);
-
-/*
- * Looks at a table's rule for an interrupted PC. Where compilers are known not to describe the
- * instruction, it replaces the rule or makes it unsure; it may also make an unsure one sure.
- */
-INTERNAL void arch_review_rule(const struct unspool_cursor *cursor, struct rule *rule);
-
 /* Between DWARF numbers and columns. */
 
 INLINE unsigned column_of(unspool_addr dwarf_number)

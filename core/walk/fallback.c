@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Steps for code that no table covers, from the most trusted to the least. */
+#include "../code/code.h"
 #include "step.h"
 
 /* Stack that one scan looks at. */
@@ -100,7 +101,7 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 	bool is_top = at_top(cursor);
 
 	if (cursor->regs.interrupted) {
-		if (CONFIG_UNSPOOL_CODE_CHECKS && module && arch_code_rule(cursor, rule)) {
+		if (CONFIG_UNSPOOL_CODE_CHECKS && module && code_rule(cursor, rule)) {
 			bool exact = !rule->caller.unsure;
 
 			if (try_rule(cursor, rule, why))
@@ -120,8 +121,7 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 	    try_rule(cursor, rule, why))
 		return true;
 	if (CONFIG_UNSPOOL_CODE_CHECKS && UNSPOOL_ARCH_READS_CALLERS && module && !is_top &&
-	    !cursor->regs.interrupted && arch_code_rule(cursor, rule) &&
-	    try_rule(cursor, rule, why))
+	    !cursor->regs.interrupted && code_rule(cursor, rule) && try_rule(cursor, rule, why))
 		return true;
 	return false;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Choosing the rule for a frame, and what to do when there is none. */
+#include "../code/code.h"
 #include "step.h"
 
 INTERNAL bool is_entry(const struct unspool_space *space, unspool_addr site)
@@ -47,7 +48,7 @@ static SLOW_PATH void review_rule(const struct unspool_cursor *cursor, struct ru
 	if (rule->caller.interrupted || rule->flags & RULE_PROVEN)
 		return;
 	if (CONFIG_UNSPOOL_CODE_CHECKS)
-		arch_review_rule(cursor, rule);
+		code_review_rule(cursor, rule);
 	else if (UNSPOOL_ARCH_FALSE_EPILOGUES && rule->cfa_offset)
 		rule->caller.unsure = true;
 }

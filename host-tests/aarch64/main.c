@@ -3,7 +3,7 @@
 #define UNSPOOL_FOREIGN
 #include "../../arch/aarch64/core.c"
 
-#include "../riscv/program.h"
+#include "code/program.h"
 
 #define SIGNATURE 0x0035000000000000
 
@@ -43,30 +43,30 @@ TEST(a_mask_gives_the_signature_of_a_foreign_target)
 	assert_int_equal(arch_code_address(&t.space, 0x12b4800008123400), 0xffff800008123400);
 }
 
-TEST(an_undescribed_prologue_or_epilogue_is_not_sure)
+TEST(an_undescribed_prologue_or_epilogue_is_read)
 {
 	target_poke(&t, ROOT_SP - 16, label("back"));
 	target_poke(&t, ROOT_SP + 32, label("back"));
 	interrupt_at(label("mid_prologue"), 48, label("back"));
-	assert_no_sure_caller();
+	assert_root_is_frame(1, true);
 	interrupt_at(label("after_epilogue"), 0, label("back"));
-	assert_no_sure_caller();
+	assert_root_is_frame(1, true);
 	interrupt_at(label("before_epilogue"), 48, 0);
 	assert_root_is_frame(1, true);
 }
 
-static bool is_sure_without_bounds(void)
+static bool has_sure_frame_without_bounds(void)
 {
 	unspool_addr pc = t.frames[0].pc;
 	struct rule rule;
 
 	assert_int_equal(source_rule(&t.space, &t.module, pc, true, &rule), 0);
 	rule_bound(&rule, 0, 0);
-	arch_review_rule(&t.cursors[0], &rule);
-	return !rule.caller.unsure;
+	code_review_rule(&t.cursors[0], &rule);
+	return !rule.caller.unsure && rule.cfa_offset;
 }
 
-TEST(a_block_that_runs_with_no_frame_is_not_sure)
+TEST(a_block_that_runs_with_no_frame_does_not_get_one)
 {
 	static const char *const stops[] = { "early_trap", "early_udf", "early_load",
 					     "early_loop" };
@@ -74,8 +74,9 @@ TEST(a_block_that_runs_with_no_frame_is_not_sure)
 	target_poke(&t, ROOT_SP - 16, label("back"));
 	for (size_t i = 0; i < ARRAY_SIZE(stops); i++) {
 		interrupt_at(label(stops[i]), 16, label("signer_back"));
-		assert_no_sure_caller();
-		assert_false(is_sure_without_bounds());
+		assert_true(!t.frames[1].sure || (t.frames[1].pc == label("signer_back") &&
+						  t.frames[1].sp == ROOT_SP - 16));
+		assert_false(has_sure_frame_without_bounds());
 	}
 }
 
@@ -86,7 +87,7 @@ TEST(x30_vouches_for_the_frame_at_a_trap)
 	assert_root_is_frame(1, true);
 	interrupt_at(label("wrapped_back"), 16, label("back"));
 	assert_root_is_frame(1, true);
-	assert_true(is_sure_without_bounds());
+	assert_true(has_sure_frame_without_bounds());
 }
 
 static void check_stub(const char *start, const char *end)

@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: MIT
-include host-tests/riscv/program.mk
+include host-tests/code/program.mk
 
 $(eval $(call program_suite,aarch64,aarch64,$(virt-aarch64.clang)))

@@ -64,7 +64,7 @@ static bool compare_interrupted(Dwarf_Frame *frame, const Dwarf_Op *cfa, unspool
 	target_start(&t, pc, STACK, true);
 	unspool_start(&cursor, &t.space, &t.regs, NULL);
 	assert_int_equal(ehabi_rule(&t.module, pc, true, &rule), 0);
-	arch_review_rule(&cursor, &rule);
+	code_review_rule(&cursor, &rule);
 	if (rule.caller.unsure)
 		return false;
 	if (rule.cfa_offset != cfa->number2 || rule_slot(&rule, UNSPOOL_REG_LR) != slot)

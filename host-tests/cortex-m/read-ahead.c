@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Interrupted code in shapes that the boards' workload does not reach. */
 
-#define CALLER	  0x1004 /* follows a call */
-#define OUTER	  0x1008
-#define FLAG_ZERO 0x40000000
-#define IT_EQ	  0x00000800 /* at the last instruction of a block */
+#define CALLER	   0x1004 /* follows a call */
+#define OUTER	   0x1008
+#define BY_POINTER 0x100a /* follows a call that does not say where it went */
+#define FLAG_ZERO  0x40000000
+#define IT_EQ	   0x00000800 /* at the last instruction of a block */
 
 /* The CFI that clang gives "push {r4, lr}", which is all that it gives a function. */
 #define BEGIN	 ".cfi_startproc;"
@@ -29,11 +30,11 @@ static void load_debug_frame(const char *file)
 static void interrupt_in(const char *text, uint32_t xpsr)
 {
 	static const char file[] = "build/tests/cortex-m/snippet";
-	char *source =
-		g_strdup_printf(".syntax unified; .thumb; .cfi_sections .debug_frame\n"
-				"start: %s; .ltorg\n"
-				".org 0xff0; .word here - start; .org 0x1000; bl start; bl start\n",
-				text);
+	char *source = g_strdup_printf(
+		".syntax unified; .thumb; .cfi_sections .debug_frame\n"
+		"start: %s; .ltorg\n"
+		".org 0xff0; .word here - start; .org 0x1000; bl start; bl start; blx r3\n",
+		text);
 	uint32_t here;
 	char *code;
 	size_t size;
@@ -152,6 +153,7 @@ TEST(a_computed_goto_is_not_taken_for_a_tail_call)
 	interrupt_in("nop; here: bx r3; .org 0x20; pop {r4, pc}", 0);
 	assert_caller(8);
 
+	set_lr(RETURN(BY_POINTER));
 	interrupt_in("nop; here: ldr r3, [r0]; bx r3", 0);
 	assert_no_sure_caller();
 }
@@ -166,7 +168,7 @@ TEST(a_function_with_no_frame_may_jump_anywhere)
 
 TEST(what_follows_a_call_or_a_trap_is_not_read)
 {
-	set_lr(RETURN(OUTER));
+	set_lr(RETURN(BY_POINTER));
 	interrupt_in("here: nop; bl start; bx lr", 0);
 	assert_no_sure_caller();
 	interrupt_in("here: udf #0; bx lr", 0);

@@ -28,6 +28,7 @@
 
 UNSPOOL_FUNCTION(root)
 	UNSPOOL_CFI_OUTERMOST
+	nop
 	jalr	a0
 back:	call	variadic_noreturn
 back_from_variadic:
@@ -97,7 +98,7 @@ UNSPOOL_END(runs_on)
 
 UNSPOOL_FUNCTION(tail_caller)
 	prologue
-	call	leaf
+	jalr	a1
 	epilogue
 before_tail:
 	UNSPOOL_LOAD_WORD a5, 0(a0)

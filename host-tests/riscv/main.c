@@ -3,9 +3,7 @@
 #define UNSPOOL_FOREIGN
 #include "../../arch/riscv/core.c"
 
-#include "program.h"
-
-#include "decoding.c"
+#include "code/program.h"
 
 #define SAVED_S1 0x5151
 
@@ -35,11 +33,11 @@ TEST(a_block_with_no_frame_is_read)
 	assert_root_is_frame(1, true);
 }
 
-TEST(a_trap_with_no_frame_gives_a_marked_guess)
+TEST(a_trap_with_no_frame_is_reached_from_the_entry)
 {
 	build_frame();
 	interrupt_at(label("early_trap"), 0, label("back"));
-	assert_root_is_frame(1, false);
+	assert_root_is_frame(1, true);
 }
 
 TEST(ra_vouches_for_the_frame_at_a_trap)
@@ -51,11 +49,12 @@ TEST(ra_vouches_for_the_frame_at_a_trap)
 	assert_root_is_frame(1, true);
 }
 
-TEST(after_recursion_ra_vouches_for_nothing)
+TEST(a_recursive_function_may_trap_before_its_prologue)
 {
 	build_frame();
 	interrupt_at(label("early_trap"), 32, label("recursion_back"));
-	assert_no_sure_caller();
+	assert_root_is_frame(2, true);
+	assert_int_equal(t.frames[1].pc, label("recursion_back"));
 }
 
 TEST(a_prologue_on_every_path_vouches_for_an_endless_loop)
@@ -81,7 +80,7 @@ static struct rule review_without_bounds(const char *pc, unspool_addr depth, con
 	interrupt_at(label(pc), depth, label(link));
 	assert_int_equal(source_rule(&t.space, &t.module, label(pc), true, &rule), 0);
 	rule_bound(&rule, 0, 0);
-	arch_review_rule(&t.cursors[0], &rule);
+	code_review_rule(&t.cursors[0], &rule);
 	return rule;
 }
 

@@ -52,6 +52,8 @@
 #define UNSPOOL_ARCH_FAST	     (UNSPOOL_RISCV_XLEN == 64)
 #define UNSPOOL_ARCH_FUNCTION_RANGE  1
 #define UNSPOOL_ARCH_FALSE_EPILOGUES 1
+#define UNSPOOL_ARCH_SECOND_LINK     UNSPOOL_REG_T0
+#define UNSPOOL_ARCH_MAX_OPS	     15	  /* cm.popretz */
 #define UNSPOOL_ARCH_HANDLER_COLUMNS 0x40 /* t1 */
 
 #if defined(__riscv) && !defined(__riscv_mul) && !defined(__riscv_zmmul)

@@ -2,7 +2,7 @@
 /*
  * Loads the assembled cases, whose ELF file is CASES, into the target. There "root" is an
  * outermost function, "back" a return address in it, and "trap" a stub that saved the PC at SP
- * and the status above it. The AArch64 tests use this too.
+ * and the status above it.
  */
 #include <glib.h>
 #include <stdio.h>

@@ -13,8 +13,8 @@ build/tests/$1/cases.elf: host-tests/$2/cases.S $(wildcard arch/$2/include/unspo
 
 test-$1.arch := $2
 test-$1.compilers := gcc
-test-$1.cflags = $$(SUPPORT_CFLAGS) $4 -DCASES='"build/tests/$1/cases.elf"' -DASSEMBLE='"$3"' \
-	-DNM='"llvm-nm$(LLVM)"' -DOBJCOPY='"llvm-objcopy$(LLVM)"'
+test-$1.cflags = $$(SUPPORT_CFLAGS) $4 -DCASES='"build/tests/$1/cases.elf"' \
+	-DNM='"llvm-nm$(LLVM)"'
 test-$1.needs := build/tests/$1/cases.elf
 $$(eval $$(call host_suite,$1,host-tests/$2/main.c))
 endef
