@@ -127,10 +127,14 @@ unspool_verb = link --sources=$(UNSPOOL_DIR) --build=$(UNSPOOL_BUILD)/link \
 
 # This stands for all that a link depends on. It is an empty archive, so that "$^" may be linked.
 unspool_ready := $(UNSPOOL_BUILD)/ready.a
-$(unspool_ready): $(UNSPOOL_BUILD)/command $(if $(findstring /,$(unspool_linker)),$(unspool_linker)) \
-		$(wildcard $(foreach d,core arch/$(UNSPOOL_ARCH) port,$(foreach p,* */* */*/* */*/*/*, \
-			$(UNSPOOL_DIR)/$d/$p.[chS])) $(UNSPOOL_DIR)/port/ld/*.ld)
+unspool_files := $(wildcard $(foreach d,core arch port tools/link,$(foreach p,* */* */*/* */*/*/*, \
+	$(UNSPOOL_DIR)/$d/$p.[chS])) $(UNSPOOL_DIR)/port/ld/*.ld)
+$(unspool_ready): $(UNSPOOL_BUILD)/command $(unspool_files) \
+		$(if $(findstring /,$(unspool_linker)),$(unspool_linker))
 	@rm -rf $(UNSPOOL_BUILD)/link && echo '!<arch>' >$@
+
+# Without a rule of their own, a pattern rule of the user's could remake them.
+$(unspool_files): ;
 
 UNSPOOL_DEPS := $(if $(unspool_linker),$(unspool_ready),$(unspool_handlers) $(UNSPOOL_LIB))
 

@@ -16,7 +16,7 @@ all: boot.elf slot-a.bin slot-b.bin rom.elf
 origin.boot = 0
 origin.slot-a = 0x40000
 origin.slot-b = 0x80000
-%.ld: flash.ld
+boot.ld slot-a.ld slot-b.ld: %.ld: flash.ld
 	sed 's/ORIGIN = 0,/ORIGIN = $(origin.$*),/' $< | \
 		sed 's|/\* end of the constants.*|.signature : { KEEP(*(.signature)) } > FLASH|' >$@
 
