@@ -30,6 +30,12 @@
 #include "space/gate.c"
 
 #include "code/call.c"
+#if HAS_CODE_CHECKS
+#include "code/path.c"
+#include "code/frame.c"
+#include "code/review.c"
+#include "code/untabled.c"
+#endif
 
 #include "walk/expression.c"
 #include "walk/check.c"

@@ -5,6 +5,8 @@
 #include "registers.c"
 #include "frames.c"
 #include "call.c"
-#include "code.c"
-#include "review.c"
+#if HAS_CODE_CHECKS
+#include "decode.c"
+#include "idiom.c"
+#endif
 #include "cause.c"

@@ -6,7 +6,9 @@
 #include "frames.c"
 #include "frame-pointer.c"
 #include "call.c"
-#include "path-decode.c"
-#include "path.c"
-#include "code.c"
+#if HAS_CODE_CHECKS
+#include "decode-compressed.c"
+#include "decode.c"
+#include "idiom.c"
+#endif
 #include "cause.c"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Frame records. */
 #include "../../core/base/arch.h"
+#include "../../core/code/code.h"
 #include "../../core/space/gate.h"
-#include "code.h"
 
 /*
  *		most functions		gcc's leaves
@@ -28,7 +28,7 @@ INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule 
 	}
 	if (!caller || !has_tables(caller)) {
 		rule->flags |= RULE_SP_FLOOR;
-	} else if (!HAS_CODE_CHECKS || !rv_record_gap(cursor, fp, back, &gap)) {
+	} else if (!HAS_CODE_CHECKS || !code_record_gap(cursor, fp, back, &gap)) {
 		gap = 0;
 		rule->caller.unsure = true;
 	}

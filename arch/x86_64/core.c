@@ -6,5 +6,8 @@
 #include "frames.c"
 #include "frame-pointer.c"
 #include "../x86/call.c"
-#include "code.c"
+#if HAS_CODE_CHECKS
+#include "../x86/decode.c"
+#include "../x86/idiom.c"
+#endif
 #include "cause.c"

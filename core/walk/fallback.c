@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Steps for code that no table covers, from the most trusted to the least. */
+#include "../code/code.h"
 #include "step.h"
 
 /* Where the frame record that @rule describes keeps its return address. */
@@ -103,7 +104,7 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 	bool is_top = at_top(cursor);
 
 	if (cursor->regs.interrupted) {
-		if (HAS_CODE_CHECKS && module && arch_code_rule(cursor, rule)) {
+		if (HAS_CODE_CHECKS && module && code_rule(cursor, rule)) {
 			bool exact = !rule->caller.unsure;
 
 			if (try_rule(cursor, rule, why))
@@ -123,7 +124,7 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 	    try_rule(cursor, rule, why))
 		return true;
 	if (HAS_CODE_CHECKS && UNSPOOL_ARCH_READS_CALLERS && module && !is_top &&
-	    !cursor->regs.interrupted && arch_code_rule(cursor, rule) &&
+	    !cursor->regs.interrupted && code_rule(cursor, rule) &&
 	    try_rule(cursor, rule, why))
 		return true;
 	return false;

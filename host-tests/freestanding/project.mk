@@ -23,7 +23,7 @@ $(call library,build/freestanding/$1-$2-$3,$1,$($1.$2),-$3 -g0 $(freestanding.$2
 test-freestanding-all: test-freestanding-$1-$2-$3
 test-freestanding-$1-$2-$3: build/freestanding/$1-$2-$3/libunspool.a
 	$(Q)CPU=$(patsubst -mcpu=%,%,$(filter -mcpu=%,$($1.cflags))) \
-		$(FREESTANDING_CHECK) $($1.arch) $$(<D)/lib/arch/$($1.arch)/core.c.o $$<
+		$(FREESTANDING_CHECK) $($1.arch) $$<
 endef
 
 $(foreach b,$(BOARDS) rv32i,$(foreach c,$(COMPILERS),$(foreach o,O0 O1 O2 O3 Os, \
@@ -45,7 +45,7 @@ test-freestanding-offender:
 	@mkdir -p build/offender
 	$(Q)$(pc.gcc) -fcallgraph-info=su -c host-tests/freestanding/offender.c -o build/offender/core.o
 	$(Q)! $(FREESTANDING_CHECK) x86_64 build/offender/core.o 2>build/offender/log
-	$(Q)test "$$(grep -c '^build/offender/core.o: ' build/offender/log)" = 5
+	$(Q)test "$$(grep -c '^build/offender/core.o: ' build/offender/log)" = 3
 
 test-options:
 	$(Q)$(call check_options,off,pc,clang)

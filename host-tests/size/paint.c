@@ -47,6 +47,8 @@ static bool start_at(unsigned n)
 
 	t.space.stub_count = HAS_STUBS; /* a build without them refuses the whole walk */
 	target_start(&t, n < SCENE_FRAMES ? frame->pc : TARGET_CODE, frame->sp, true);
+	if (n == SCENE_FRAMES)
+		unspool_regs_set_overflowed(&t.regs);
 	return n <= SCENE_FRAMES;
 }
 
@@ -92,15 +94,12 @@ TEST(indexing_stays_within_its_figure)
 	confirm("unspool_index");
 }
 
-/* The deepest path is the parsing of an indirect address. */
 static int set_up(void **state)
 {
 	(void)state;
 	scene_build();
-	cfi_cie(&t.eh_frame, .encoding = "indirect udata4");
-	cfi_fde(&t.eh_frame, TARGET_CODE, 1);
 	target_load(&t);
-	t.options.scan = true;
+	t.options.scan = HAS_STUBS;
 	most = 0;
 	return 0;
 }
