@@ -114,11 +114,6 @@ INTERNAL void arch_clean_cache(const void *line);
  */
 INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule *rule);
 
-/* code.c: answers that come from reading instructions, through space/gate.h. */
-
-/* Does a call instruction end at @pc? */
-INTERNAL bool arch_follows_call(const struct unspool_space *space, unspool_addr pc);
-
 /* Between DWARF numbers and columns. */
 
 INLINE unsigned column_of(unspool_addr dwarf_number)

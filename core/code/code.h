@@ -23,7 +23,7 @@ INTERNAL bool code_record_gap(const struct unspool_cursor *cursor, unspool_addr 
 			      unspool_addr back, unspool_addr *gap);
 #else
 #define code_rule(cursor, rule)		       false
-#define code_review_rule(cursor, rule)	       ((void)0)
+#define code_review_rule(cursor, rule)	       ((void)(cursor))
 #define code_record_gap(cursor, fp, back, gap) false
 #endif
 

@@ -57,11 +57,9 @@ trace_is() {
 	grep -q 'end: complete' "$work/panic" || fail "the trace is not complete"
 	"llvm-nm$LLVM" -S --radix=d "$elf" >"$work/symbols"
 	found=$(sed -n 's/^  #[0-9]*  *\([0-9a-f]*\).*/\1/p' "$work/panic" | {
-		back=0
 		while read -r pc; do
-			awk -v at=$((0x$pc - back)) '$1 <= at && at < $1 + $2 { print $4 }' \
+			awk -v at=$((0x$pc - 1)) '$1 <= at && at < $1 + $2 { print $4 }' \
 				"$work/symbols"
-			back=1
 		done
 	} | xargs)
 	[ "$found" = "$*" ] || fail "the frames are in: $found"

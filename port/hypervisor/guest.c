@@ -27,7 +27,7 @@ UNSPOOL_API bool unspool_guest_read(const struct unspool_guest *guest, unspool_a
 	return true;
 }
 
-static void forget(struct unspool_bytes *table)
+static void forget_table(struct unspool_bytes *table)
 {
 	table->start = table->end = NULL;
 }
@@ -37,7 +37,7 @@ static bool fetch(const struct unspool_guest *guest, struct unspool_bytes *table
 {
 	size_t size = range.end - range.start;
 
-	forget(table);
+	forget_table(table);
 	if (range.end <= range.start || (size - 1) / sizeof(*buffer) >= words ||
 	    !unspool_guest_read(guest, range.start, buffer, size))
 		return false;
@@ -55,15 +55,15 @@ UNSPOOL_API bool unspool_guest_fetch_eh_frame(struct unspool_guest *guest,
 {
 	struct unspool_module *module = &guest->module;
 
-	forget(&module->eh_frame_hdr);
-	forget(&module->index);
+	forget_table(&module->eh_frame_hdr);
+	forget_table(&module->index);
 	if (fetch(guest, &module->eh_frame, range, buffer, words)) {
 		size_t used = (bytes_size(&module->eh_frame) - 1) / sizeof(*buffer) + 1;
 
 		unspool_index(module, buffer + used, words - used);
 	}
 	if (!module->index.start)
-		forget(&module->eh_frame);
+		forget_table(&module->eh_frame);
 	return module->index.start != NULL;
 }
 #endif

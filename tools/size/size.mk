@@ -1,39 +1,53 @@
 # SPDX-License-Identifier: MIT
-# The configurations whose sizes docs/size.md publishes, all built by gcc at -Os.
+# What docs/size.md publishes.
 
-WALK_CALLS := unspool_capture_caller unspool_start unspool_next unspool_why
-PANIC_CALLS := unspool_capture_caller unspool_panic_at unspool_fault_entry unspool_fault
 SIZES :=
 
-# $(call only_options,OPTIONS): flags for these Kconfig options alone. None means the defaults.
-only_options = $(if $1,-DCONFIG_UNSPOOL $(1:%=-DCONFIG_UNSPOOL_%=1))
-
-# $(eval $(call size_configuration,NAME,BOARD,OPTIONS,FUNCTIONS THAT THE PROGRAM CALLS))
-define size_configuration
+# $(eval $(call size_image,NAME,COMPILER COMMAND,TABLES,MACROS OF image.c))
+define size_image
 SIZES += $1
-$(call library,build/size/$1,$2,$($2.gcc),-Os -g0 -fcallgraph-info=su $(call only_options,$3))
-build/size/$1/figures: build/size/$1/libunspool.a $(wildcard tools/size/*)
-	$(Q)$($2.gcc) $$(call library_flags,$2,$($2.gcc)) -c tools/size/cursor.c -o $$(@D)/cursor.o
-	$(Q){ printf '$1 ' && tools/size/measure $$(@D) '$($2.gcc) $($2.cflags)' $4; } >$$@
+build/size/$1/figures: build/host/unspool size-sources
+	@mkdir -p $$(@D)
+	$(Q)LLVM=$(LLVM) tools/size/measure-image $$(@D) '$2' $3 $4 >$$@
 endef
 
-$(eval $(call size_configuration,x86_64-dwarf,pc,DWARF EXPRESSIONS,$(WALK_CALLS)))
-$(eval $(call size_configuration,x86_64-debug-frame,pc,DWARF EXPRESSIONS DEBUG_FRAME INDEX,$(WALK_CALLS)))
-$(eval $(call size_configuration,x86_64-default,pc,,$(WALK_CALLS)))
-$(eval $(call size_configuration,cortex-m4-exidx,mps2-an386,EHABI,$(WALK_CALLS)))
-$(eval $(call size_configuration,cortex-m4-packed,mps2-an386,PACKED,$(WALK_CALLS)))
-$(eval $(call size_configuration,cortex-m4-panic,mps2-an386,PACKED NAMES,$(PANIC_CALLS)))
+size.thumb := arm-none-eabi-gcc -mthumb
+size.rv32 := $(virt-riscv32.gcc) -march=rv32imac -mabi=ilp32
+size.rv64 := $(virt-riscv64.gcc) -march=rv64imac -mabi=lp64 -mcmodel=medany
+size.x86_64 := $(pc.gcc) -mno-red-zone -mgeneral-regs-only
+size.aarch64 := $(virt-aarch64.gcc) -mgeneral-regs-only
+
+$(eval $(call size_image,cortex-m4-store,$(size.thumb) -mcpu=cortex-m4,none,STORE))
+$(eval $(call size_image,cortex-m4-console,$(size.thumb) -mcpu=cortex-m4,packed,WRITE))
+$(eval $(call size_image,cortex-m4-both,$(size.thumb) -mcpu=cortex-m4,packed,WRITE STORE))
+$(eval $(call size_image,cortex-m0-both,$(size.thumb) -mcpu=cortex-m0,packed,WRITE STORE))
+$(eval $(call size_image,rv32-both,$(size.rv32),packed,WRITE STORE))
+$(foreach a,x86_64 aarch64 rv64,$(foreach t,packed eh_frame, \
+	$(eval $(call size_image,$a-$t,$(size.$a),$t,WRITE))))
+
+# $(eval $(call size_walk,NAME,KCONFIG OPTIONS)): the whole library for x86_64. None means all.
+define size_walk
+SIZES += $1
+$(call library,build/size/$1,pc,$(pc.gcc),-Os -g0 -fcallgraph-info=su \
+	$(if $2,-DCONFIG_UNSPOOL $(2:%=-DCONFIG_UNSPOOL_%=1)))
+build/size/$1/figures: build/size/$1/libunspool.a $(wildcard tools/size/*)
+	$(Q)$(pc.gcc) $$(call library_flags,pc,$(pc.gcc)) -c tools/size/cursor.c -o $$(@D)/cursor.o
+	$(Q)tools/size/measure-walk $$(@D) >$$@
+endef
+
+$(eval $(call size_walk,x86_64-dwarf,DWARF EXPRESSIONS))
+$(eval $(call size_walk,x86_64-default,))
 
 SIZE_FIGURES := $(SIZES:%=build/size/%/figures)
 
-.PHONY: size size-publish
-size: $(SIZE_FIGURES) ## print code and stack sizes, and fail past those in docs/size.md
-	@awk 'BEGIN { f = "%-40s %6s %6s\n"; printf f, "", "code", "stack" } \
-		{ printf f, $$1, $$2, $$3 }' $^
-	@awk '{ printf "%-40s %13s\n", $$1, $$2 }' build/size/x86_64-default/stack
-	@cat $^ | tools/size/compare docs/size.md
+.PHONY: size size-publish size-sources
+size: ## print code and stack sizes, and fail past those in docs/size.md
+	@$(MAKE) -j$(JOBS) $(SIZE_FIGURES)
+	@awk '{ printf "%-24s %6s %6s\n", $$1, $$2, $$3 }' $(SIZE_FIGURES)
+	@cat $(SIZE_FIGURES) | tools/size/compare docs/size.md
 
 size-publish: $(SIZE_FIGURES) ## write the current sizes into docs/size.md
 	@cat $^ | tools/size/compare --publish docs/size.md
 
 $(eval $(call tidy,size,tools/size/cursor.c,-std=gnu11 $(call includes,x86_64)))
+$(eval $(call tidy,size-image,tools/size/images/image.c,-std=gnu11 -DWRITE $(call includes,x86_64)))

@@ -3,8 +3,8 @@
 # and the chain of calls that needs it. Fails on recursion, and on a frame of unbounded size.
 #
 # A function with no entry is assembly that pushes nothing, and costs "-v call=BYTES". An indirect
-# call goes to a hook, whose stack is the user's. One made to print may also go to the port's own
-# writer, so from the port's calls it costs as much as any function that has no direct caller.
+# call goes to a hook, whose stack is the user's. The one in core/report/trace.c goes to a visitor,
+# which is a function of the core that has no direct caller.
 
 BEGIN {
 	FS = "\""
@@ -12,13 +12,13 @@ BEGIN {
 
 /^node:/ && match($4, /[0-9]+ bytes \([a-z,]+\)/) {
 	frame[$2] = substr($4, RSTART) + 0
-	in_core[$2] = FILENAME ~ /core\.c\.ci$/
+	in_core[$2] = $4 ~ /core\//
 	if ($4 ~ /\(dynamic\)/)
 		fail(short($2) " has a frame of unbounded size")
 }
 
 /^edge:/ {
-	callee[$2, ++calls[$2]] = $4 == "__indirect_call" && $6 ~ /core\/report\// ? "(writer)" : $4
+	callee[$2, ++calls[$2]] = $4 == "__indirect_call" && $6 ~ /core\/report\/trace/ ? "(visitor)" : $4
 	called[$4] = 1
 }
 
@@ -39,8 +39,8 @@ function short(f) {
 function depth(f,    i, below, most) {
 	if (f in known)
 		return known[f]
-	if (f == "(writer)")
-		return writer
+	if (f == "(visitor)")
+		return visitor
 	if (!(f in frame))
 		return f == "__indirect_call" ? 0 : call
 	if (f in active) {
@@ -66,19 +66,14 @@ function chain(f,    text) {
 	return text
 }
 
-function report(core,    f) {
-	for (f in frame)
-		if (in_core[f] == core && !is_static(f))
-			print f, depth(f) chain(f)
-}
-
 END {
 	for (f in frame)
-		if (depth(f) > port_writer && is_static(f) && !in_core[f] && !(f in called))
-			port_writer = depth(f)
-	report(1)
-	writer = port_writer
+		if (depth(f) > most && is_static(f) && in_core[f] && !(f in called))
+			most = depth(f)
+	visitor = most
 	split("", known)
-	report(0)
+	for (f in frame)
+		if (in_core[f] && !is_static(f))
+			print f, depth(f) chain(f)
 	exit failed
 }

@@ -159,7 +159,7 @@ ALWAYS_INLINE bool packed_code_at(const struct unspool_module *module, unspool_a
 	for (; count-- && (ONE_RANGE || end - record >= RANGE_SIZE); record += RANGE_SIZE) {
 		code->start = packed_range_start(record) + THE_MODULE(module).bias;
 		code->length = packed_range_length(record);
-		code->position = ONE_RANGE ? 0 : load_aligned(record + RANGE_AT_POSITION);
+		code->position = load_aligned(record + RANGE_AT_POSITION);
 		if (address - code->start < code->length)
 			return true;
 	}
