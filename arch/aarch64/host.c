@@ -10,7 +10,10 @@
 #define HWCAP_PACA	(1U << 30)
 
 static const struct isa isa = {
-	.decode = arch_decode, .registers = 32, .temporaries = 0x3fe00, /* x9-x17 */
+	.decode = arch_decode,
+	.registers = 32,
+	.temporaries = 0x3fe00, /* x9-x17 */
+	.reviewed = true,
 };
 
 static const char *cfa_name(unsigned opcode)
