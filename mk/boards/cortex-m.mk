@@ -18,4 +18,6 @@ endef
 $(eval $(call cortex_m_board,microbit,-mcpu=cortex-m0 -mfloat-abi=soft))
 $(eval $(call cortex_m_board,mps2-an385,-mcpu=cortex-m3 -mfloat-abi=soft))
 $(eval $(call cortex_m_board,mps2-an386,-mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16))
+$(eval $(call cortex_m_board,mps2-an500,-mcpu=cortex-m7 -mfloat-abi=hard -mfpu=fpv5-d16))
 $(eval $(call cortex_m_board,mps2-an505,-mcpu=cortex-m33 -mfloat-abi=hard -mfpu=fpv5-sp-d16 -mcmse))
+$(eval $(call cortex_m_board,mps3-an547,-mcpu=cortex-m55 -mfloat-abi=hard))

@@ -25,6 +25,26 @@ uint32_t (*volatile step_handler)(const struct unspool_exception *exception);
 static void (*volatile pending_handler)(void);
 static volatile unsigned level;
 
+/*
+ * The M55's board has DDR at BOARD_BAD_ADDRESS. Its protection controller is told that all of it
+ * is non-secure, so that this secure program gets a bus error there.
+ */
+static void block_ddr(void)
+{
+#ifdef __ARM_FEATURE_MVE
+	enum {
+		MPC_CTRL = 0x57002000,
+		MPC_BLK_MAX = MPC_CTRL + 0x10,
+		MPC_BLK_LUT = MPC_CTRL + 0x1c,
+		BUS_ERROR_AND_AUTOINCREMENT = 0x110
+	};
+
+	REGISTER(MPC_CTRL) = BUS_ERROR_AND_AUTOINCREMENT;
+	for (uint32_t left = REGISTER(MPC_BLK_MAX) + 1; left; left--)
+		REGISTER(MPC_BLK_LUT) = UINT32_MAX;
+#endif
+}
+
 void board_init(void)
 {
 	const uint32_t *from = data_image;
@@ -38,6 +58,7 @@ void board_init(void)
 #endif
 	if (IS_MAINLINE)
 		SHCSR = SHCSR_ALL_FAULTS;
+	block_ddr();
 	NVIC_IPR = IRQ_PRIORITIES;
 	NVIC_ISER = (1U << BOARD_INTERRUPT_LEVELS) - 1;
 	BARRIER();

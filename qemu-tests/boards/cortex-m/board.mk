@@ -29,7 +29,9 @@ endef
 $(eval $(call cortex_m_qemu,microbit,microbit,libc_nano.a,85))
 $(eval $(call cortex_m_qemu,mps2-an385,mps2-an385,libc.a,99))
 $(eval $(call cortex_m_qemu,mps2-an386,mps2-an385,libc.a,99))
+$(eval $(call cortex_m_qemu,mps2-an500,mps2-an385,libc.a,99))
 $(eval $(call cortex_m_qemu,mps2-an505,mps2-an505,libc_nano.a,99))
+$(eval $(call cortex_m_qemu,mps3-an547,mps2-an385,libc.a,99))
 microbit.qemu += -global nrf51-soc.sram-size=32768
 
 microbit.images := gcc-Os-direct gcc-Os-packed
@@ -39,3 +41,7 @@ mps2-an505.images := clang-Os-packed
 microbit.long_images += gcc-O0-direct clang-Os-asis
 mps2-an385.long_images += gcc-O2-asis clang-O0-packed
 mps2-an505.long_images += gcc-O0-exidx-direct gcc-Os-lto-packed clang-Os-lto-direct
+
+# These two add little that the others lack, so they have few images, and those in the long tests.
+mps2-an500.long_images := gcc-O2-direct clang-Os-packed
+mps3-an547.long_images := gcc-O2-direct gcc-Os-packed clang-O2-direct clang-O2-packed

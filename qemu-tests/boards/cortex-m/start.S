@@ -92,7 +92,9 @@ UNSPOOL_THUMB_FUNCTION(switch_entry)
 	bpl	1f
 	mrs	r2, psp
 	mov	sp, r2
-1:	mov	r2, lr
+1:	ldr	r0, [sp]		/* Armv8.1-M clears r0-r3 once it has stacked them */
+	ldr	r1, [sp, #4]
+	mov	r2, lr
 	push	{r0, r2}		/* padding, EXC_RETURN */
 	mov	r2, r10
 	mov	r3, r11

@@ -56,3 +56,7 @@ $(foreach i,gcc-O2-exidx-ehabi-direct clang-Os-table-packed,$(eval $(call small_
 
 # The Cortex-M3 has nothing that the M4 lacks, so it boots in the long tests only.
 test-long-mps2-an385: test-mps2-an385-demo
+
+# The M55 crashes once in "make test", and the M7 in the long tests.
+QEMU_TESTS += test-mps3-an547-demo
+test-long-mps2-an500: test-mps2-an500-demo

@@ -3,7 +3,7 @@
 #include "cpu.h"
 #include "kernel.h"
 
-#ifdef __ARM_FEATURE_CMSE
+#if defined(__ARM_FEATURE_CMSE) && __ARM_FEATURE_CMSE == 3 /* compiled with -mcmse */
 #define SAU_CTRL REGISTER(0xe000edd0)
 #define SAU_RBAR REGISTER(0xe000eddc)
 #define SAU_RLAR REGISTER(0xe000ede0)
