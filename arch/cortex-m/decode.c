@@ -48,13 +48,15 @@ static const struct m_class {
 	{ 0xffffffff, 0xe97fe97f, M_NO_RESULT }, /* SG */
 	{ 0xfff0d7ef, 0xf3a0800d, M_IP },	 /* PAC, PACBTI */
 #if MAY_BE_ARMV8_1M
-	{ 0xfff00ff0, 0xfb500f10, M_RETURN },	  /* BXAUT */
-	{ 0xffff0000, 0xe89f0000, M_CLEAR },	  /* CLRM */
+	{ 0xfff00ff0, 0xfb500f10, M_RETURN }, /* BXAUT */
+	{ 0xffff0000, 0xe89f0000, M_CLEAR },  /* CLRM */
+	{ 0xfff00f0f, 0xea500f0d, M_RN },     /* the shifts below, by a register */
+	{ 0xfff0000f, 0xea50000d, M_LONG_SHIFT },
 	{ 0xfff08000, 0xea508000, M_RD },	  /* CSEL, CSINC, CSINV, CSNEG */
 	{ 0xfff00f0d, 0xea500f0d, M_RN },	  /* saturating and rounding shifts */
 	{ 0xfff0000d, 0xea50000d, M_LONG_SHIFT }, /* ASRL, LSLL, LSRL and their kin */
 
-	{ 0xffffe801, 0xf00fe001, M_NO_RESULT }, /* LCTP */
+	{ 0xfffff801, 0xf00fe001, M_NO_RESULT }, /* LCTP */
 	{ 0xffc0f801, 0xf000e801, M_NO_RESULT }, /* VCTP */
 	{ 0xff80f001, 0xf000e001, M_LR },	 /* DLS, DLSTP */
 	{ 0xff80f001, 0xf000c001, M_LOOP },	 /* WLS, WLSTP, LE, LETP */

@@ -28,13 +28,35 @@ struct disassembler {
 	std::string text;
 };
 
-static bool is_general(const MCRegisterInfo *registers, MCRegister reg)
+namespace
 {
-	StringRef name = registers->getName(reg);
+
+bool is_general(const MCRegisterInfo *registers, MCRegister reg)
+{
+	const StringRef name = registers->getName(reg);
 
 	/* AArch64's zero register has the DWARF number of SP. */
 	return !name.ends_with("ZR") && (uint64_t)registers->getDwarfRegNum(reg, false) < 32;
 }
+
+uint32_t written_by(const disassembler *d, const MCInstrDesc &about)
+{
+	uint32_t written = 0;
+
+	for (unsigned n = 0; n < d->last.getNumOperands(); n++) {
+		const MCOperand &operand = d->last.getOperand(n);
+		const bool is_listed =
+			about.variadicOpsAreDefs() && n + 1 >= about.getNumOperands();
+
+		if (operand.isReg() && (n < about.getNumDefs() || is_listed))
+			written |= d->numbers[operand.getReg()];
+	}
+	for (const MCPhysReg reg : about.implicit_defs())
+		written |= d->numbers[reg];
+	return written;
+}
+
+} // namespace
 
 struct disassembler *disassembler_open(const char *triple, const char *features)
 {
@@ -58,30 +80,14 @@ struct disassembler *disassembler_open(const char *triple, const char *features)
 						    *d->registers);
 	d->numbers.resize(d->registers->getNumRegs());
 	for (unsigned reg = 1; reg < d->numbers.size(); reg++) {
-		for (MCRegister part : d->registers->subregs_inclusive(reg))
+		for (const MCRegister part : d->registers->subregs_inclusive(reg))
 			if (is_general(d->registers, part))
 				d->numbers[reg] |= 1U << d->registers->getDwarfRegNum(part, false);
-		for (MCRegister whole : d->registers->superregs(reg))
+		for (const MCRegister whole : d->registers->superregs(reg))
 			if (is_general(d->registers, whole) && !d->numbers[reg])
 				d->numbers[reg] = 1U << d->registers->getDwarfRegNum(whole, false);
 	}
 	return d;
-}
-
-static uint32_t written_by(const disassembler *d, const MCInstrDesc &about)
-{
-	uint32_t written = 0;
-
-	for (unsigned n = 0; n < d->last.getNumOperands(); n++) {
-		const MCOperand &operand = d->last.getOperand(n);
-		bool is_listed = about.variadicOpsAreDefs() && n + 1 >= about.getNumOperands();
-
-		if (operand.isReg() && (n < about.getNumDefs() || is_listed))
-			written |= d->numbers[operand.getReg()];
-	}
-	for (MCPhysReg reg : about.implicit_defs())
-		written |= d->numbers[reg];
-	return written;
 }
 
 bool disassemble(struct disassembler *d, const uint8_t *bytes, size_t size, uint64_t address,
@@ -97,7 +103,7 @@ bool disassemble(struct disassembler *d, const uint8_t *bytes, size_t size, uint
 	found->name = d->instructions->getName(d->last.getOpcode()).data();
 
 	/* The Thumb decoder would take the next few instructions to be in the block. */
-	StringRef name = found->name;
+	const StringRef name = found->name;
 
 	if (name == "t2IT" || name.starts_with("MVE_VPT") || name == "MVE_VPST") {
 		delete d->decoder;

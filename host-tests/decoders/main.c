@@ -70,7 +70,7 @@ static bool text_has_change(struct trial *trial, const struct summary *found)
 	const char *text = disassembly_text(trial->disassembler);
 	int64_t size = ABS(found->sp_change);
 
-	if (!size || !strpbrk(text, "#$") || strstr(text, "lsl"))
+	if (!size || !strpbrk(text, "#$") || strstr(text, "lsl") || strstr(text, "\tsp, [sp"))
 		return true;
 	for (const char *at = text; (at = strpbrk(at, "#$"));) {
 		int64_t number = g_ascii_strtoll(++at, NULL, 0);
@@ -145,7 +145,7 @@ static const char *judge_library(const struct trial *trial, const struct summary
 /* Bytes before a short instruction may make it look like a call too, so those are zero. */
 static const char *judge_call_check(const struct trial *trial, const struct summary *found)
 {
-	unsigned size = MIN(found->length, 8);
+	unsigned size = CLAMP(found->length, 1, 8);
 	uint64_t code = elf_number(trial->bytes + found->length - size, size) << (64 - 8 * size);
 
 	if (found->flow == FLOW_CALL && !trial->target->host->is_call(code))

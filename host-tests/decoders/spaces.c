@@ -9,8 +9,11 @@ static const struct quirk thumb_quirks[] = {
 	{ WRITES_MORE,
 	  "tLDMIA|VSTR_P0_p.*|VLDR_P0_p.*|t2CLRM" }, /* LLVM leaves out a write-back or a list */
 	{ WRITES_LESS, "tMOVr" },		     /* to itself */
-	{ NOT_WITH_PC, "t2(STR|STM|LDM|LDRD|LDRS?[BH]_P).*|V(LDM|STM|MOVRR).*|F(LDM|STM)X.*" },
-	{ OTHER_FLOW, "t2LE" }, /* it always branches */
+	{ NOT_WITH_PC, "t2(STR|STM|LDM|LDRD|LDRS?[BH]_P|SEL).*|V(LDM|STM|MOVR[RS]).*|"
+		       "F(LDM|STM)X.*|MVE_VMOV_rr_q" },
+	{ WRITES_MORE, "t2MSR_M" }, /* it may change stacks */
+	{ WRITES_MORE, "t2MOVr" },  /* "movs sp, sp" lies among the long shifts */
+	{ OTHER_FLOW, "t2LE" },	    /* it always branches */
 	{ 0 },
 };
 
@@ -18,6 +21,7 @@ static const struct quirk a64_quirks[] = {
 	/* 128-bit and 64-byte accesses, and the newest ordered ones. */
 	{ MAY_BE_UNKNOWN, "MRRS|MSRR|SYSP.*|RCW.*|(LD(CLR|SET)|SWP)P.*|(LD|ST)64B.*|GCSST.*|DRPS|"
 			  "STILP.*|LDIAPP.*|LDAPR[WX]post|STLR[WX]pre|LDAP1|STL1" },
+	{ WRITES_MORE, "MSRpstateImm4" },	    /* it may change stacks */
 	{ WRITES_LESS, "PAC[IDN].*|AUT.*|XPAC.*" }, /* a signature counts as no change */
 	{ WRITES_MORE, "SYSLxt|(MOPS)?SET[GEMP].*|CPY[FEMP].*" }, /* or with register 31 */
 	{ 0 },
@@ -95,6 +99,8 @@ const struct space spaces[] = {
 	THUMB("thumb, 32 bits", 0xe000, 0xffff1fff),
 	THUMB("thumb, loops and control", 0x8000f000, 0x7fff07ff),
 	THUMB("thumb, floating point and MVE", 0x0800ec00, 0xf7ff13ff),
+	THUMB("thumb, long shifts and selections", 0x0000ea50, 0xffff000f),
+	THUMB("thumb, calls that look like loops", 0xc000f000, 0x3fff000f),
 	A64("a64", 0, 0xffffffff),
 	A64("a64, with SP", 0x3ff, 0xfffffc00),
 	A64("a64, with x30 and SP", 0x3fe, 0xfffffc00),
