@@ -163,7 +163,7 @@ static void run_op(struct path *path, const struct op *op)
 	}
 }
 
-static void forget(struct path *path, uint32_t mask)
+static void forget_registers(struct path *path, uint32_t mask)
 {
 	for (unsigned reg = 0; mask; reg++, mask >>= 1)
 		if (mask & 1)
@@ -300,7 +300,7 @@ static enum path_end path_step(struct path *path)
 	if (arch_takes_effect(insn, &path->status, path->random)) {
 		for (unsigned n = 0; n < insn->op_count; n++)
 			run_op(path, &insn->ops[n]);
-		forget(path, insn->clobbers);
+		forget_registers(path, insn->clobbers);
 		if (flow == FLOW_JUMP || flow == FLOW_BRANCH)
 			return jump_from(path);
 		if (flow == FLOW_CALL)
@@ -333,8 +333,8 @@ INTERNAL enum path_end path_follow_past_calls(struct path *path)
 
 	for (unsigned calls = 0; end == PATH_CALLS && calls < PATH_CALLS_PASSED; calls++) {
 		if (calls || !path->cursor->regs.interrupted)
-			forget(path, ~(uint32_t)(UNSPOOL_PRESERVED | 1U << COLUMN_SP) &
-					     ~(uint32_t)0 >> (32 - INSN_REGS));
+			forget_registers(path, ~(uint32_t)(UNSPOOL_PRESERVED | 1U << COLUMN_SP) &
+						       ~(uint32_t)0 >> (32 - INSN_REGS));
 		end = path_follow(path, true);
 	}
 	return end;

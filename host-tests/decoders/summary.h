@@ -46,7 +46,7 @@ static inline void summarise(const struct insn *insn, unsigned sp, struct summar
 			summary->sp_change += op->imm;
 		}
 	}
-	summary->moves_sp &= !(insn->clobbers >> sp & 1);
+	summary->moves_sp &= !(insn->clobbers >> sp % INSN_REGS & 1);
 }
 
 #endif
