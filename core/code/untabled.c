@@ -12,7 +12,8 @@
  * May a module declare frame pointers? Where calls push their return address, tables are exact and
  * stubs have idioms, so only such a module is worth the size of a decoder.
  */
-#define READS_RECORDS (HAS_FRAME_POINTERS && (SETS(frame_pointers) || WALKS_ANY_SPACE || HAS_OTHER_MODULES))
+#define READS_RECORDS \
+	(HAS_FRAME_POINTERS && (SETS(frame_pointers) || WALKS_ANY_SPACE || HAS_OTHER_MODULES))
 
 /* With no table to say so, these bytes may not be code at all, so the return address is checked. */
 static bool rule_if_returned(const struct path *path, struct rule *rule)

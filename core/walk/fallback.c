@@ -124,8 +124,7 @@ INTERNAL NOINLINE bool step_without_table(struct unspool_cursor *cursor, struct 
 	    try_rule(cursor, rule, why))
 		return true;
 	if (HAS_CODE_CHECKS && UNSPOOL_ARCH_READS_CALLERS && module && !is_top &&
-	    !cursor->regs.interrupted && code_rule(cursor, rule) &&
-	    try_rule(cursor, rule, why))
+	    !cursor->regs.interrupted && code_rule(cursor, rule) && try_rule(cursor, rule, why))
 		return true;
 	return false;
 }

@@ -66,7 +66,8 @@ static bool search_from(struct unspool_cursor *cursor, bool recovering)
 		unspool_addr sp = slot + WORD_SIZE, word;
 
 		feed_watchdog(cursor->space);
-		if (HAS_ENTRIES && gate_word(cursor, slot, &word) && is_sentinel(cursor->space, word))
+		if (HAS_ENTRIES && gate_word(cursor, slot, &word) &&
+		    is_sentinel(cursor->space, word))
 			break;
 		if (range_holds(&avoid, slot))
 			continue;

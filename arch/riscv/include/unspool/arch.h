@@ -53,8 +53,8 @@
 #define UNSPOOL_ARCH_FUNCTION_RANGE  1
 #define UNSPOOL_ARCH_FALSE_EPILOGUES 1
 #define UNSPOOL_ARCH_SECOND_LINK     UNSPOOL_REG_T0
-#define UNSPOOL_ARCH_MAX_OPS	     15	  /* cm.popretz */
-#define UNSPOOL_ARCH_STATUS_BITS 0x1900 /* MPP and SPP */
+#define UNSPOOL_ARCH_MAX_OPS	     15	    /* cm.popretz */
+#define UNSPOOL_ARCH_STATUS_BITS     0x1900 /* MPP and SPP */
 
 /* t1, and a0, which a C++ throw overwrites in its slot. */
 #define UNSPOOL_ARCH_HANDLER_COLUMNS 0x440

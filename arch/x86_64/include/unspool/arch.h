@@ -35,7 +35,7 @@
 #define UNSPOOL_COLUMNS		     18
 #define UNSPOOL_ELF_MACHINE	     62
 #define UNSPOOL_PRESERVED	     0xf048 /* rbx, rbp, r12-r15 */
-#define UNSPOOL_ARCH_HANDLER_COLUMNS 0x801 /* r11, and rax, whose slot a C++ throw overwrites */
+#define UNSPOOL_ARCH_HANDLER_COLUMNS 0x801  /* r11, and rax, whose slot a C++ throw overwrites */
 #define UNSPOOL_ARCH_FRAME_REGS	     0x2440 /* rbp, and r10 and r13 while gcc realigns SP */
 #define UNSPOOL_ARCH_INSN_SIZE	     15
 #define UNSPOOL_ARCH_MAX_OPS	     3
