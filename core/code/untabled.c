@@ -104,6 +104,11 @@ static bool rule_at_interrupt(struct path *path, struct rule *rule)
 		rule_from_entry(path, UNSPOOL_ARCH_SECOND_LINK, rule);
 		return true;
 	}
+	/* This comes first, since assembly may pop its return address and return further out. */
+	if (!HAS_LINK_REGISTER && reach_from_stack(path, &seen)) {
+		rule_from_entry(path, COLUMN_RETURN, rule);
+		return true;
+	}
 	end = read_ahead(path, &no_bounds, rule);
 	if (end == PATH_RETURNS) {
 		bool is_checked = rule_if_returned(path, rule);
@@ -120,8 +125,7 @@ static bool rule_at_interrupt(struct path *path, struct rule *rule)
 	if (!HAS_LINK_REGISTER && has_records && end == PATH_CALLS &&
 	    path->how[COLUMN_FP] == HOW_STACK && rule_from_new_record(path, rule))
 		return true;
-	if (end < PATH_SWITCHES && (HAS_LINK_REGISTER ? reach_from_callee(path, COLUMN_RETURN)
-						      : reach_from_stack(path, &seen))) {
+	if (HAS_LINK_REGISTER && end < PATH_SWITCHES && reach_from_callee(path, COLUMN_RETURN)) {
 		rule_from_entry(path, COLUMN_RETURN, rule);
 		return true;
 	}
