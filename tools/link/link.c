@@ -78,15 +78,19 @@ static bool run_probe(struct link_job *job, struct probe *probe)
 {
 	const char *script = printed("%s/probe.ld", job->folder);
 	const char *path = printed("%s/probe.elf", job->folder);
-	struct words inputs = { 0 };
+	struct words inputs = { 0 }, command;
 	struct linked image;
 
 	if (!compile_description(job) || !write_whole(script, probe_script(&job->facts)) ||
 	    !compile_cached(job, "port/link/stub.c", WORDS("-Os", "-g0"), &inputs) ||
 	    !add_room(job, FIRST_ROOM, &inputs))
 		return false;
-	words_add(&inputs, script);
-	probe->failed = !job->run(command_with(&job->link, &inputs, path).at, &probe->log);
+
+	/* GNU ld would PROVIDE a symbol that only a later object defines, so the script goes last.
+	 */
+	command = command_with(&job->link, &inputs, path);
+	words_add(&command, script);
+	probe->failed = !job->run(command.at, &probe->log);
 	probe->tailors = !probe->failed && linked_read(&image, path);
 	remove(path);
 	if (!probe->tailors)
