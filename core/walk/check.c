@@ -25,8 +25,13 @@ static bool may_not_rise(const struct unspool_cursor *cursor, struct rule *rule,
 {
 	struct unspool_regs *caller = &rule->caller;
 
-	if (sp == cursor_sp(cursor))
+	if (sp == cursor_sp(cursor)) {
+		/* A function that has called another, and has no frame, has no slot either. */
+		if (!caller->interrupted && !cursor->regs.interrupted)
+			return pc != cursor_pc(cursor) &&
+			       column_how(caller, rule->return_column) != HOW_OFFSET;
 		return pc != cursor_pc(cursor) || caller->interrupted != cursor->regs.interrupted;
+	}
 	if (has_top(cursor))
 		return false;
 	if (caller->interrupted || has_column(caller, COLUMN_SP) ||

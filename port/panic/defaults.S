@@ -15,7 +15,3 @@
 	stand_in unspool_table_end
 	stand_in unspool_link_layout
 	.quad	0
-
-#ifdef __linux__
-	.section .note.GNU-stack, "", %progbits
-#endif

@@ -37,7 +37,7 @@ static NOINLINE void name_modules(struct report *report, const struct unspool_re
 	}
 	unspool_start(&cursor, report->space, regs, PORT_OPTIONS);
 	while (unspool_next(&cursor, &frame)) {
-		take_console(report->console.cpu);
+		take_console(this_cpu());
 		if (frame.module)
 			name_module(report, frame.module);
 	}

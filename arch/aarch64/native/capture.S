@@ -31,5 +31,3 @@ UNSPOOL_FUNCTION(unspool_capture_caller)
 	str	wzr, [x0, #REGS_HOW + REGS_HOW_SIZE - 4]
 	ret
 UNSPOOL_END(unspool_capture_caller)
-
-	.section .note.GNU-stack, "", %progbits

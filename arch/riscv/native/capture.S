@@ -33,7 +33,3 @@ UNSPOOL_FUNCTION(unspool_capture_caller)
 	bltu	a0, a1, 1b
 	ret
 UNSPOOL_END(unspool_capture_caller)
-
-#ifdef __linux__
-	.section .note.GNU-stack, "", @progbits
-#endif

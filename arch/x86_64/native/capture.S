@@ -32,5 +32,4 @@ unspool_capture_caller:
 	ret
 	.cfi_endproc
 	.size	unspool_capture_caller, . - unspool_capture_caller
-
-	.section .note.GNU-stack, "", @progbits
+	.size	unspool_capture, . - unspool_capture_caller

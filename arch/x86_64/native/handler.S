@@ -37,5 +37,3 @@ UNSPOOL_FUNCTION(unspool_call_from_trap)
 	pop	%rbx
 	ret
 UNSPOOL_END(unspool_call_from_trap)
-
-	.section .note.GNU-stack, "", @progbits
