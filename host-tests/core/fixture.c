@@ -84,7 +84,7 @@ long frame_size_at(unspool_addr pc)
 	if (!t.module.eh_frame.start && !t.module.debug_frame.start)
 		target_load(&t);
 	target_start(&t, pc, SP, true);
-	if (target_rewalk(&t) < 2 || !t.frames[1].sure)
+	if (target_rewalk(&t) < 2 || !t.frames[1].sure || t.frames[1].source == UNSPOOL_SOURCE_CODE)
 		return NO_FRAME;
 	return (long)(t.frames[1].sp - SP);
 }
