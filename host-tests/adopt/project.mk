@@ -1,22 +1,23 @@
 # SPDX-License-Identifier: MIT
 # Projects outside the checkout that take unspool in each of the ways that the manual offers.
 
-ADOPT_TESTS := $(addprefix test-adopt-,readme firmware-builds install kconfig lists tailoring stack kernels by-hand \
-	boot-loader protections)
+ADOPT_TESTS := $(addprefix test-adopt-,readme firmware-builds install kconfig lists tailoring \
+	stack kernels boot-loader protections)
+ADOPT_LONG_TESTS := $(addprefix test-adopt-,host-command by-hand)
+ADOPT_FULL_TESTS := $(addprefix test-adopt-,stack-all tailoring-all)
 HOST_TESTS += $(ADOPT_TESTS)
-LONG_TESTS += test-adopt-host-command test-adopt-stack-all
+LONG_TESTS += $(ADOPT_LONG_TESTS) $(ADOPT_FULL_TESTS)
 TEST_PACKAGES += cmake ninja-build git g++ python3-kconfiglib
 
-.PHONY: test-adopt $(ADOPT_TESTS) test-adopt-host-command
+.PHONY: test-adopt $(ADOPT_TESTS) $(ADOPT_LONG_TESTS) $(ADOPT_FULL_TESTS)
 .SECONDEXPANSION:
 test-adopt: $(ADOPT_TESTS)
 test-adopt-install: build/host/libunspool.a build/host/include
-$(ADOPT_TESTS) test-adopt-host-command: test-adopt-%: $$(DIST) $$(TOOL)
+$(ADOPT_TESTS) $(ADOPT_LONG_TESTS): test-adopt-%: $$(DIST) $$(TOOL)
 	$(Q)LLVM=$(LLVM) DIST=$(DIST) host-tests/adopt/$*
 
-.PHONY: test-adopt-stack-all
-test-adopt-stack-all: $$(TOOL)
-	$(Q)host-tests/adopt/stack all
+$(ADOPT_FULL_TESTS): test-adopt-%-all: $$(TOOL)
+	$(Q)LLVM=$(LLVM) host-tests/adopt/$* all
 
 $(eval $(call tidy,adopt-kernel,$(wildcard host-tests/adopt/kernel/*.c host-tests/adopt/hooks/*.c),$(call includes,x86_64)))
 $(eval $(call tidy,adopt-firmware,$(wildcard host-tests/adopt/firmware/*.c), \
