@@ -187,6 +187,10 @@ static void claim_instruction(void *context, const struct insn *insn, const stru
 		claim.rule = rule_as_guess(&rule);
 	}
 	if (trace->function->throws && (claim.rule || stated)) {
+		/* At the jump to the handler, the CFI points at no return address at all. */
+		if (insn->flow == FLOW_JUMP && insn->via != REG_ZERO && verdict != VERDICT_TRUE &&
+		    rule_ahead(trace, insn->address, state, &rule))
+			claim.rule = &rule;
 		claim.rule = rule_as_guess(claim.rule ? claim.rule : stated);
 		claim.differs = false;
 	}
