@@ -48,9 +48,9 @@
 #include "walk/diagnose.c"
 
 #if HAS_FAST_WALK
-#include "fast/warm.c"
-#include "fast/runs.c"
-#include "fast/hurry.c"
+#include "fast/prefetch.c"
+#include "fast/loops.c"
+#include "fast/walk.c"
 #include "fast/backtrace.c"
 #endif
 

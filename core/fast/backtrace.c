@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* The walk that wants only PCs: the cursor's, hurried wherever that gives the same result. */
+/* The walk that wants only PCs: the cursor's, but by the fast walk wherever that agrees. */
 #include "cache.h"
-#include "dash.h"
+#include "walk.h"
 
 struct pc_array {
 	unspool_addr *pcs;
@@ -15,24 +15,24 @@ static bool alters_frames(const struct unspool_options *options)
 			   options->exclude.start < options->exclude.end);
 }
 
-/* Stores the frame @at and as many callers as can be hurried over. */
-static void hurry_into(struct unspool_cursor *cursor, const struct unspool_regs *from,
-		       const struct trail *at, struct pc_array *array)
+/* Stores the frame @at and as many callers as the fast walk can reach. */
+static void append_fast(struct unspool_cursor *cursor, const struct unspool_regs *from,
+			const struct fast_regs *at, struct pc_array *array)
 {
 	uint32_t max_frames = HAS_FILTERS && cursor->options ? cursor->options->max_frames : 0;
 	size_t max = max_frames && max_frames < array->max ? max_frames : array->max;
 
-	array->count += hurry(cursor, array->cache, from, at, array->pcs + array->count,
-			      max - array->count);
+	array->count += walk_fast(cursor, array->cache, from, at, array->pcs + array->count,
+				  max - array->count);
 	cursor->number = (uint32_t)array->count;
 }
 
 /* Most walks begin and end here, and never need the rest of a cursor. */
-static bool start_hurried(struct unspool_cursor *cursor, const struct unspool_space *space,
-			  const struct unspool_regs *regs, const struct unspool_options *options,
-			  struct pc_array *array)
+static bool start_fast(struct unspool_cursor *cursor, const struct unspool_space *space,
+		       const struct unspool_regs *regs, const struct unspool_options *options,
+		       struct pc_array *array)
 {
-	struct trail at;
+	struct fast_regs at;
 
 	if (!array->max || alters_frames(options) ||
 	    (options && (options->regs || options->skip || options->skip_module_count)) || !regs ||
@@ -42,31 +42,31 @@ static bool start_hurried(struct unspool_cursor *cursor, const struct unspool_sp
 	reset_cursor(cursor, space, options);
 	cursor->module = space->module_count ? space->modules : NULL; /* the first to try */
 	enter_stack(cursor, regs->value[COLUMN_SP]);
-	if (!open_trail(cursor, regs, &at))
+	if (!load_fast_regs(cursor, regs, &at))
 		return false;
 	at.pc = arch_code_address(space, at.pc);
-	hurry_into(cursor, regs, &at, array);
+	append_fast(cursor, regs, &at, array);
 	return true;
 }
 
 /* From a frame that the cursor has just offered. */
-static void hurry_on(struct unspool_cursor *cursor, struct pc_array *array)
+static void resume_fast(struct unspool_cursor *cursor, struct pc_array *array)
 {
-	struct trail at;
+	struct fast_regs at;
 	unspool_addr pc;
 
-	if (!cursor->module || !open_trail(cursor, &cursor->regs, &at))
+	if (!cursor->module || !load_fast_regs(cursor, &cursor->regs, &at))
 		return;
 	if (array->count && !alters_frames(cursor->options)) {
 		array->count--;
-		hurry_into(cursor, &cursor->regs, &at, array);
+		append_fast(cursor, &cursor->regs, &at, array);
 	} else if (array->cache) {
 		/* One step, which the cursor then filters. */
-		hurry(cursor, array->cache, &cursor->regs, &at, &pc, 1);
+		walk_fast(cursor, array->cache, &cursor->regs, &at, &pc, 1);
 	}
 }
 
-/* Where speed is wanted, a hidden frame is a chance to hurry. */
+/* Where speed is wanted, a hidden frame is a chance to go back to the fast walk. */
 static stop_t next_or_hidden(struct unspool_cursor *cursor, struct unspool_frame *frame)
 {
 	if (HAS_FAST)
@@ -74,8 +74,7 @@ static stop_t next_or_hidden(struct unspool_cursor *cursor, struct unspool_frame
 	return unspool_next(cursor, frame) ? 0 : cursor->why;
 }
 
-static NOINLINE void collect_pcs(struct unspool_cursor *cursor, bool hurried,
-				 struct pc_array *array)
+static NOINLINE void collect_pcs(struct unspool_cursor *cursor, bool fast, struct pc_array *array)
 {
 	struct unspool_frame frame;
 
@@ -90,12 +89,12 @@ static NOINLINE void collect_pcs(struct unspool_cursor *cursor, bool hurried,
 			array->pcs[array->count++] = frame.pc;
 		else if (stop != FRAME_HIDDEN)
 			cursor->why = (uint8_t)stop;
-		if (HAS_FAST_WALK && hurried && !cursor->why)
-			hurry_on(cursor, array);
+		if (HAS_FAST_WALK && fast && !cursor->why)
+			resume_fast(cursor, array);
 	}
 }
 
-/* Might a register that hurrying loses have taken the walk further? */
+/* Might a register that the fast walk loses have taken the walk further? */
 static bool may_lack_register(const struct unspool_cursor *cursor)
 {
 	stop_t why = cursor->why;
@@ -112,20 +111,20 @@ UNSPOOL_API FLATTEN size_t unspool_backtrace_from(const struct unspool_space *sp
 						  const struct unspool_options *options,
 						  struct unspool_end *end)
 {
-	bool hurried = HAS_FAST_WALK && !space->insert_frame;
+	bool fast = HAS_FAST_WALK && !space->insert_frame;
 	struct unspool_cursor cursor;
 	struct pc_array array;
 
 	array.pcs = pcs;
 	array.max = max;
-	array.cache = hurried && options ? cache_claim(options->cache, space) : NULL;
-	for (;; hurried = false) {
+	array.cache = fast && options ? cache_claim(options->cache, space) : NULL;
+	for (;; fast = false) {
 		array.count = 0;
-		if (!hurried || !start_hurried(&cursor, space, regs, options, &array))
+		if (!fast || !start_fast(&cursor, space, regs, options, &array))
 			unspool_start(&cursor, space, regs, options);
 		if (!cursor.why)
-			collect_pcs(&cursor, hurried, &array);
-		if (!hurried || !may_lack_register(&cursor))
+			collect_pcs(&cursor, fast, &array);
+		if (!fast || !may_lack_register(&cursor))
 			break;
 	}
 	cache_release(array.cache);

@@ -3,8 +3,8 @@
  * The cache of heads, by return address. An address lives in the slot that its low bits name, or
  * in one of the next few. An empty slot has HEAD_NONE.
  */
-#ifndef UNSPOOL_WALK_HURRY_CACHE_H
-#define UNSPOOL_WALK_HURRY_CACHE_H
+#ifndef UNSPOOL_FAST_CACHE_H
+#define UNSPOOL_FAST_CACHE_H
 
 #include "../base/head.h"
 

@@ -25,7 +25,7 @@ INTERNAL stop_t dwarf_rule(const struct unspool_space *space, const struct unspo
 			   unspool_addr pc, struct rule *rule);
 
 /* Prefetches what the index leads to for these offsets into the text, which it overwrites. */
-INTERNAL void dwarf_warm(const struct unspool_module *module, uint32_t *offsets, size_t count);
+INTERNAL void dwarf_prefetch(const struct unspool_module *module, uint32_t *offsets, size_t count);
 #endif
 
 #if HAS_EHABI

@@ -3,7 +3,9 @@
  * Usage: generate COUNT SEED
  *
  * Writes the benchmark's workload: COUNT functions that differ in frame size, saved registers,
- * exits and call sites. One in twenty calls alloca, and so keeps a frame pointer.
+ * exits and call sites. One in four may return before it has a frame, which the compiler then
+ * shrink-wraps. One in twenty calls alloca and one in twenty realigns its stack, so these keep a
+ * frame pointer. The few that do both need a DWARF expression.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,17 +17,21 @@ static unsigned below(unsigned limit)
 
 static void write_function(unsigned number)
 {
-	unsigned live = below(7), locals = below(4) ? below(24) : below(160), sites = 1 + below(3);
+	unsigned live = below(7), locals = below(4) ? below(24) : below(160), sites = 1 + below(4);
 
 	printf("static long f%u(const struct hop *hop)\n{\n\tlong r = %u;\n", number, number);
+	if (!below(4))
+		printf("\tif (!hop)\n\t\treturn r;\n");
 	for (unsigned n = 0; n < live; n++)
 		printf("\tlong v%u = noise;\n", n);
 	if (locals)
 		printf("\tvolatile long local[%u];\n\tlocal[0] = r;\n", locals);
 	if (!below(20))
 		printf("\t*(volatile char *)__builtin_alloca(16 + hop->choice %% 64) = 0;\n");
-	if (below(2))
-		printf("\tif (noise == %u)\n\t\treturn noise;\n", 1 + number);
+	if (!below(20))
+		printf("\tvolatile long wide[2] __attribute__((aligned(64)));\n\twide[0] = r;\n");
+	for (unsigned exits = below(3); exits; exits--)
+		printf("\tif (noise == %u)\n\t\treturn noise + %u;\n", exits + number, exits);
 	for (unsigned site = 0; site < sites; site++) {
 		if (site + 1 < sites)
 			printf("\tif (hop->choice %% %u == %u)\n", sites, site);

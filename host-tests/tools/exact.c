@@ -157,13 +157,13 @@ TEST(the_map_gives_a_calls_own_head_or_misses)
 	open_binary(&binary, "--no-names --fast");
 	for (const char *line = list; *line; line = strchr(line, '\n') + 1, calls++) {
 		unspool_addr pc = strtoull(line, NULL, 16);
-		struct stretch stretch;
+		struct code_range range;
 		struct rule rule;
 		head_t found;
 
-		open_stretch(&stretch, &binary.packed, pc - 1);
-		assert_true(has_map(&stretch));
-		found = find_mapped(&stretch, pc);
+		open_code_range(&range, &binary.packed, pc - 1);
+		assert_true(has_map(&range));
+		found = find_mapped(&range, pc);
 		if (!found)
 			continue;
 		assert_int_equal(dwarf_rule(NULL, &binary.dwarf, pc - 1, &rule), 0);

@@ -60,18 +60,18 @@ static void probe_rule(const struct unspool_module *module, unspool_addr pc)
 
 static void probe_heads(const struct unspool_module *module, unspool_addr site)
 {
-	struct stretch stretch;
+	struct code_range range;
 
 	if (!module_holds(module, site))
 		return;
-	open_stretch(&stretch, module, site);
-	assert(stretch_holds(&stretch, site + 1));
-	if (is_packed(&stretch))
-		taken = packed_head(module, stretch_position(&stretch, site + 1));
-	if (has_map(&stretch)) {
-		taken = find_mapped(&stretch, site + 1);
-		taken = find_mapped(&stretch, stretch.first);
-		taken = find_mapped(&stretch, stretch.first + stretch.length - 1);
+	open_code_range(&range, module, site);
+	assert(code_holds(&range, site + 1));
+	if (is_packed(&range))
+		taken = packed_head(module, code_position(&range, site + 1));
+	if (has_map(&range)) {
+		taken = find_mapped(&range, site + 1);
+		taken = find_mapped(&range, range.first);
+		taken = find_mapped(&range, range.first + range.length - 1);
 	}
 }
 

@@ -19,7 +19,7 @@ struct unspool_cache {
 	bool busy;
 	uint32_t generation;
 	const struct unspool_space *space;
-	unspool_addr unlearnt;
+	unspool_addr budget_end;
 	uint32_t head[UNSPOOL_CACHE_SLOTS];
 	unspool_addr pc[UNSPOOL_CACHE_SLOTS];
 };

@@ -64,7 +64,7 @@ INTERNAL bool search_index(struct section *section, unspool_addr pc, size_t *off
 }
 
 /* One level at a time, so that the misses of each level overlap. */
-INTERNAL void dwarf_warm(const struct unspool_module *module, uint32_t *offsets, size_t count)
+INTERNAL void dwarf_prefetch(const struct unspool_module *module, uint32_t *offsets, size_t count)
 {
 	const uint32_t *pairs = (const uint32_t *)module->index.start + INDEX_PAIRS;
 	size_t pair_count = index_pairs(module);

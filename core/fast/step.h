@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* The ordinary step: by the head of a rule, from a return address, within one stack. */
-#ifndef UNSPOOL_WALK_HURRY_TRAIL_H
-#define UNSPOOL_WALK_HURRY_TRAIL_H
+#ifndef UNSPOOL_FAST_STEP_H
+#define UNSPOOL_FAST_STEP_H
 
 #include "../base/head.h"
 #include "../walk/step.h"
 
 /* The registers that a head needs. */
-struct trail {
+struct fast_regs {
 	unspool_addr pc, sp, fp;
 };
 
@@ -21,8 +21,8 @@ INLINE bool is_on_one_stack(const struct unspool_cursor *cursor)
 }
 
 /* False unless @regs are those of an ordinary frame, on a stack that can be read directly. */
-INLINE bool open_trail(const struct unspool_cursor *cursor, const struct unspool_regs *regs,
-		       struct trail *at)
+INLINE bool load_fast_regs(const struct unspool_cursor *cursor, const struct unspool_regs *regs,
+			   struct fast_regs *at)
 {
 	unspool_addr fp;
 
@@ -38,7 +38,7 @@ INLINE bool open_trail(const struct unspool_cursor *cursor, const struct unspool
 }
 
 /* The end of the last whole word of the cursor's stack. */
-INLINE unspool_addr trail_top(const struct unspool_cursor *cursor)
+INLINE unspool_addr aligned_stack_top(const struct unspool_cursor *cursor)
 {
 	return cursor->stack.range.end & ~(WORD_SIZE - 1);
 }
@@ -48,7 +48,7 @@ INLINE unspool_addr trail_top(const struct unspool_cursor *cursor)
  * come from a damaged table, so nothing about it is assumed. False leaves @at as it was.
  */
 ALWAYS_INLINE bool step_head(const struct unspool_space *space, unspool_addr top, head_t head,
-			     struct trail *at)
+			     struct fast_regs *at)
 {
 	unspool_addr ra = head & HEAD_RA_BYTES, fp = HEAD_GET(head, FP);
 	unspool_addr base = at->sp, size = ra + WORD_SIZE + HEAD_GET(head, ABOVE), saved_fp;
