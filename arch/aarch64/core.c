@@ -4,6 +4,7 @@
 
 #include "registers.c"
 #include "frames.c"
+#include "vector.c"
 #include "call.c"
 #if HAS_CODE_CHECKS
 #include "decode.c"

@@ -5,6 +5,7 @@
 #include "registers.c"
 #include "frames.c"
 #include "frame-pointer.c"
+#include "vector.c"
 #include "call.c"
 #if HAS_CODE_CHECKS
 #include "decode-compressed.c"

@@ -133,6 +133,11 @@
 #define UNSPOOL_ARCH_LOSES_PC 0
 #endif
 
+/* The DWARF number of the register that a CFA may need for the length of a vector. */
+#ifndef UNSPOOL_ARCH_VECTOR_LENGTH
+#define UNSPOOL_ARCH_VECTOR_LENGTH 0
+#endif
+
 /* A store's bytes may stay in a data cache, which arch_clean_cache() writes back. */
 #ifndef UNSPOOL_ARCH_CLEANS_CACHE
 #define UNSPOOL_ARCH_CLEANS_CACHE 0

@@ -114,6 +114,13 @@ INTERNAL void arch_clean_cache(const void *line);
  */
 INTERNAL bool arch_record_rule(const struct unspool_cursor *cursor, struct rule *rule);
 
+/* That register on this processor, or zero if to read it might trap. */
+#if UNSPOOL_ARCH_VECTOR_LENGTH && !defined(UNSPOOL_FOREIGN)
+INTERNAL unspool_addr arch_vector_length(void);
+#else
+#define arch_vector_length() 0
+#endif
+
 /* Between DWARF numbers and columns. */
 
 INLINE unsigned column_of(unspool_addr dwarf_number)

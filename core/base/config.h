@@ -25,6 +25,15 @@
 #define PORT_IS_KNOWN 0
 #endif
 
+/* A process has a large stack, no interrupts to mask, and a C library that reports for itself. */
+#if TAILORED
+#define IS_HOSTED UNSPOOL_HOSTED
+#elif defined(__unix__) /* bare-metal compilers too claim to be hosted */
+#define IS_HOSTED __STDC_HOSTED__
+#else
+#define IS_HOSTED 0
+#endif
+
 /* The program may bring a space, a store or a writer of its own, of which the link knows nothing.
  */
 #define WALKS_ANY_SPACE                                                                \

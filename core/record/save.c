@@ -65,7 +65,7 @@ static NOINLINE void save_heading(struct recorder *recorder, const struct unspoo
 static void save_space(struct recorder *recorder)
 {
 	const struct unspool_space *space = RECORDER_SPACE(recorder);
-	unspool_addr numbers[2];
+	unspool_addr numbers[3];
 
 	for (size_t i = 0; i < SPACE_NUMBER(space, entry_count) && i < MAX_LIST_ITEMS; i++) {
 		numbers[0] = space->entries[i].start;
@@ -76,8 +76,9 @@ static void save_space(struct recorder *recorder)
 		item_begin(recorder, ITEM_HEAD(ITEM_SENTINEL, 1), &space->sentinels[i], 0);
 	numbers[0] = SPACE_NUMBER(space, signature_mask);
 	numbers[1] = SPACE_NUMBER(space, user_mode);
-	if (numbers[0] || numbers[1])
-		item_begin(recorder, ITEM_HEAD(ITEM_SPACE, 2), numbers, 0);
+	numbers[2] = UNSPOOL_ARCH_VECTOR_LENGTH ? vector_length(space) : 0;
+	if (numbers[0] || numbers[1] || numbers[2])
+		item_begin(recorder, ITEM_HEAD(ITEM_SPACE, 3), numbers, 0);
 }
 
 static bool keeps_stacks(const struct recorder *recorder)

@@ -108,4 +108,12 @@ INLINE bool gate_column(const struct unspool_cursor *cursor, const struct unspoo
 	return how == HOW_VALUE;
 }
 
+/* Zero if it is not known. Another machine's vectors need not be as long as this one's. */
+INLINE unspool_addr vector_length(const struct unspool_space *space)
+{
+	unspool_addr length = SPACE_NUMBER(space, vector_length);
+
+	return length || !can_load(space) ? length : arch_vector_length();
+}
+
 #endif

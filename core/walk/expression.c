@@ -6,6 +6,8 @@
 #define MAX_OPERATIONS 1000
 #define MAX_VALUES     16
 
+#define COLUMN_VECTOR_LENGTH (COLUMN_NONE + 1)
+
 enum {
 	DW_OP_addr = 0x03,
 	DW_OP_deref = 0x06,
@@ -180,8 +182,12 @@ static unspool_addr machine_dereference(struct machine *m, uint8_t opcode, unspo
 /* DW_OP_reg names a place and is out of place in CFI, but is found there, meaning its value. */
 static unspool_addr machine_register_offset(struct machine *m, uint8_t opcode)
 {
-	m->column = (uint8_t)column_of(opcode >= DW_OP_regx ? read_uleb(&m->code)
-							    : (opcode - DW_OP_reg0) & 31U);
+	unspool_addr number =
+		opcode >= DW_OP_regx ? read_uleb(&m->code) : (opcode - DW_OP_reg0) & 31U;
+
+	m->column = (uint8_t)column_of(number);
+	if (UNSPOOL_ARCH_VECTOR_LENGTH && number == UNSPOOL_ARCH_VECTOR_LENGTH)
+		m->column = COLUMN_VECTOR_LENGTH;
 	if (m->column == COLUMN_NONE)
 		machine_fail(m, UNSPOOL_STOP_LOST_REGISTER);
 	return opcode >= DW_OP_breg0 && opcode != DW_OP_regx ? read_sleb(&m->code) : 0;
@@ -290,6 +296,11 @@ INTERNAL NOINLINE stop_t evaluate(const struct unspool_cursor *cursor, const str
 				break;
 			}
 			m.stack[m.depth - 1] = *value;
+		} else if (UNSPOOL_ARCH_VECTOR_LENGTH && m.column == COLUMN_VECTOR_LENGTH) {
+			*value = vector_length(cursor->space);
+			if (!*value)
+				return UNSPOOL_STOP_LOST_REGISTER;
+			m.stack[m.depth - 1] += *value;
 		} else if (m.column != COLUMN_NONE) {
 			if (!gate_column(cursor, &cursor->regs, m.column, value))
 				return UNSPOOL_STOP_LOST_REGISTER;

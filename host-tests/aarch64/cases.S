@@ -40,6 +40,16 @@ signer_back:
 	nop
 UNSPOOL_END(signer)
 
+/* The CFA is SP + 16 + 8 * VG, as compilers give it for one vector on the stack. */
+UNSPOOL_FUNCTION(vectors)
+	.cfi_escape 0x2b, 2, 0x7f /* DW_CFA_AARCH64_set_ra_state */
+	.cfi_escape 0x0f, 8, 0x8f, 16, 0x92, 46, 0, 0x38, 0x1e, 0x22
+	.cfi_offset x30, -8
+	bl	signer
+vectors_back:
+	nop
+UNSPOOL_END(vectors)
+
 /* As clang describes a function at -Oz. */
 UNSPOOL_FUNCTION(small)
 	sub	sp, sp, #48

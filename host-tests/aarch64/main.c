@@ -136,6 +136,17 @@ TEST(a_frame_record_leads_back_to_tables)
 	assert_int_equal(unspool_reg(&t.cursors[1], UNSPOOL_REG_SP, &sp), UNSPOOL_REG_LOST);
 }
 
+TEST(a_frame_of_vectors_needs_their_length)
+{
+	target_poke(&t, ROOT_SP - 8, label("back"));
+	target_start(&t, label("vectors_back"), ROOT_SP - 16 - 64, false);
+	assert_int_equal(target_rewalk(&t), 1);
+	assert_int_equal(t.end.why, UNSPOOL_STOP_LOST_REGISTER);
+	t.space.vector_length = 8; /* 512 bits */
+	target_rewalk(&t);
+	assert_root_is_frame(1, true);
+}
+
 TEST(calls_are_told_from_jumps)
 {
 	assert_true(is_return_address(&t.space, label("back")));

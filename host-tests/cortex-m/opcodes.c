@@ -65,6 +65,9 @@ TEST(opcodes_skip_registers_that_have_no_column)
 {
 	assert_opcodes("r13+24", 0xc9, 0x82);
 	assert_opcodes("r13+64", 0xd7);
+	assert_opcodes("r13+16", 0xc8, 0x01);
+	assert_opcodes("r13+28", 0xb3, 0x82);
+	assert_opcodes("r13+12", 0xb8);
 	assert_opcodes("r13+12 r4@-8 r14@-4", 0xb4, POP_R4_LR, 0xb5);
 }
 

@@ -155,6 +155,7 @@
 	ADDRESS(space.stubs) \
 	NUMBER(space.stub_count) \
 	NUMBER(space.signature_mask) \
+	NUMBER(space.vector_length) \
 	NUMBER(space.user_mode) \
 	HOOK(space.feed_watchdog) \
 	ADDRESS(space.panic_stack.start) \

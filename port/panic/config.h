@@ -19,15 +19,6 @@
 #define CONFIG_UNSPOOL_MAX_CPUS (UNSPOOL_ADDR_SIZE == 8 ? 1024 : 8)
 #endif
 
-/* A process has a large stack, no interrupts to mask, and a C library that reports for itself. */
-#if TAILORED
-#define IS_HOSTED UNSPOOL_HOSTED
-#elif defined(__unix__) /* bare-metal compilers too claim to be hosted */
-#define IS_HOSTED __STDC_HOSTED__
-#else
-#define IS_HOSTED 0
-#endif
-
 #define HAS_CAPTURE                                                                    \
 	(CALLS(capture) || CALLS(capture_caller) || CALLS(backtrace) || CALLS(warn) || \
 	 CALLS(self_check))

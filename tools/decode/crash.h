@@ -146,6 +146,7 @@ struct crash {
 	GArray *entries;   /* struct range */
 	GArray *sentinels; /* uint64_t */
 	uint64_t signature_mask;
+	unsigned vector_length; /* as in struct unspool_space */
 	bool user_mode;
 
 	GPtrArray *notes;  /* strings: what to know when reading it */

@@ -109,6 +109,7 @@ static void machine_walk(const struct crash *crash, const struct crash_task *fro
 	scene_open(&scene, crash, NULL);
 	scene.task = from;
 	space->signature_mask = (unspool_addr)crash_signature_mask(crash);
+	space->vector_length = crash->vector_length;
 	space->modules = modules;
 	space->stacks = stacks;
 	space->entries = entries;

@@ -106,6 +106,7 @@ static void read_space_item(struct crash *crash, const struct record_item *item)
 	if (item->tag == ITEM_SPACE) {
 		crash->signature_mask = first;
 		crash->user_mode = second;
+		crash->vector_length = (unsigned)item->numbers[2];
 	}
 }
 

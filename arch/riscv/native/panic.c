@@ -3,18 +3,7 @@
 #include <unspool/trap.h>
 
 #include "../../../port/panic/port.h"
-
-/* A supervisor may have some machine-mode code too. A library made for no image must be told. */
-#if TAILORED
-#define IS_SUPERVISOR UNSPOOL_CODE_HAS_SRET
-#define IS_MACHINE    UNSPOOL_CODE_HAS_MRET
-#elif defined(UNSPOOL_RISCV_SUPERVISOR)
-#define IS_SUPERVISOR UNSPOOL_RISCV_SUPERVISOR
-#define IS_MACHINE    1
-#else
-#define IS_SUPERVISOR 0
-#define IS_MACHINE    0
-#endif
+#include "../mode.h"
 
 ALWAYS_INLINE void mask_interrupts(void)
 {

@@ -115,6 +115,7 @@ struct unspool_space {
 	size_t stub_count;
 
 	unspool_addr signature_mask; /* pointer-authentication bits; 0 = the architecture's guess */
+	unsigned vector_length;	     /* AArch64's VG or RISC-V's vlenb; 0 = ask this processor */
 	bool user_mode;		     /* it describes user memory too, so walks go on into it */
 
 	/* The panic path sets these in its own copy of the space. */

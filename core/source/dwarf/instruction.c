@@ -26,6 +26,7 @@ static const struct cfa_format {
 	[DW_CFA_nop] = { CFA_NOTHING, OPERAND_NONE },
 	[DW_CFA_GNU_args_size] = { CFA_NOTHING, OPERAND_PLAIN },
 	/* Signatures are stripped from every return address, so their state does not matter. */
+	[DW_CFA_AARCH64_set_ra_state] = { CFA_NOTHING, AFTER_REGISTER | OPERAND_SIGNED },
 	[DW_CFA_AARCH64_negate_ra_state] = { CFA_NOTHING, OPERAND_NONE },
 	[DW_CFA_AARCH64_negate_ra_state_with_pc] = { CFA_NOTHING, OPERAND_NONE },
 

@@ -19,7 +19,7 @@
 
 /*
  * Each is the first of its range, and "vsp" is SP as the opcodes move it. Those that are missing
- * are for registers and instructions that no Cortex-M has.
+ * are spare, or for the registers of iWMMXt.
  */
 enum ehabi_opcode {
 	EHABI_ADD_VSP = 0x00,
@@ -30,8 +30,11 @@ enum ehabi_opcode {
 	EHABI_FINISH = 0xb0,
 	EHABI_POP_ARGUMENTS = 0xb1,
 	EHABI_ADD_VSP_LONG = 0xb2,
+	EHABI_POP_VFPX = 0xb3, /* as FSTMFDX saves them, with a word of padding */
 	EHABI_POP_PAC = 0xb4,
 	EHABI_PAC_MODIFIER = 0xb5,
+	EHABI_POP_VFPX_D8 = 0xb8,
+	EHABI_POP_VFP_D16 = 0xc8,
 	EHABI_POP_VFP = 0xc9,
 	EHABI_POP_VFP_D8 = 0xd0,
 };
@@ -161,8 +164,10 @@ static stop_t run_opcode(struct opcodes *ops, unsigned op, struct rule *rule)
 		words = 0x81 + next_uleb(ops);
 	} else if (op == EHABI_POP_PAC || op == EHABI_PAC_MODIFIER) {
 		words = op == EHABI_POP_PAC;
-	} else if (op == EHABI_POP_VFP || (op & ~7U) == EHABI_POP_VFP_D8) {
-		words = 2 * ((op == EHABI_POP_VFP ? next_opcode(ops) : op) & 0xf) + 2;
+	} else if (op == EHABI_POP_VFPX || op == EHABI_POP_VFP_D16 || op == EHABI_POP_VFP) {
+		words = 2 * (next_opcode(ops) & 0xf) + 2 + (op == EHABI_POP_VFPX);
+	} else if ((op & ~7U) == EHABI_POP_VFPX_D8 || (op & ~7U) == EHABI_POP_VFP_D8) {
+		words = 2 * (op & 7) + 2 + (op < EHABI_POP_VFP_D8);
 	} else {
 		return UNSPOOL_STOP_BAD_TABLE;
 	}

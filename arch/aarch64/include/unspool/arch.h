@@ -28,6 +28,7 @@
 #define UNSPOOL_ARCH_FAST	     1
 #define UNSPOOL_ARCH_FLOATING_RECORD 1
 #define UNSPOOL_ARCH_FUNCTION_RANGE  1
+#define UNSPOOL_ARCH_VECTOR_LENGTH   46 /* VG */
 #define UNSPOOL_ARCH_DIVIDES	     1
 #define UNSPOOL_ARCH_RETURN_ON_TOP   0
 #define UNSPOOL_ARCH_HANDLER_COLUMNS 1 /* x0, which a C++ throw overwrites in its slot */
