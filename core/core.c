@@ -67,6 +67,7 @@
 #include "record/items.c"
 #include "record/frames.c"
 #include "record/stacks.c"
+#include "record/context.c"
 #include "record/save.c"
 #include "record/parse.c"
 #include "record/print.c"

@@ -8,6 +8,7 @@
 #define UNSPOOL_LIBRARY
 #define UNSPOOL_ONE_UNIT
 
+#include <unspool/context.h>
 #include <unspool/guest.h>
 #include <unspool/panic.h>
 #include <unspool/sources.h>

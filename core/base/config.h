@@ -129,7 +129,10 @@
 #define HAS_USERS_REGS                                                                \
 	(WALK_USES(options_regs) || HAS_TASKS || CALLS(panic_at) || CALLS(warn_at) || \
 	 CALLS(stopped) || CALLS(print_regs))
-#define HAS_CONTINUATION (HAS_TASKS || SETS(title)) /* items follow a record that is committed */
+#define HAS_CONTEXT CALLS(save_fact)
+
+/* Items follow a record that is committed. */
+#define HAS_CONTINUATION (HAS_TASKS || SETS(title) || HAS_CONTEXT)
 #define HAS_REPLAY	 (CALLS(record_print) || CALLS(last_crash))
 #define HAS_CONSOLE	 SETS(write)
 

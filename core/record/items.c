@@ -33,8 +33,7 @@ INTERNAL bool item_begin(struct recorder *recorder, unsigned head, const unspool
 	return true;
 }
 
-/* With its terminator. Zero for NULL. */
-static size_t item_text_size(const char *text, size_t limit)
+INTERNAL size_t item_text_size(const char *text, size_t limit)
 {
 	const volatile char *at = text; /* or the loop becomes a call to strnlen */
 	size_t size = 0;
@@ -44,7 +43,7 @@ static size_t item_text_size(const char *text, size_t limit)
 	return size;
 }
 
-static void emit_text(struct record_sink *sink, const char *text, size_t size)
+INTERNAL void item_text(struct record_sink *sink, const char *text, size_t size)
 {
 	if (!size)
 		return;
@@ -59,7 +58,7 @@ INTERNAL bool item_write(struct recorder *recorder, unsigned head, const unspool
 
 	if (!item_begin(recorder, head, numbers, size))
 		return false;
-	emit_text(&recorder->sink, text, size);
+	item_text(&recorder->sink, text, size);
 	return true;
 }
 
@@ -140,7 +139,7 @@ static bool item_new_module(struct recorder *recorder, const struct unspool_modu
 	if (!item_begin(recorder, ITEM_HEAD(ITEM_MODULE, 5), numbers, id_size + name_size))
 		return false;
 	sink_put(&recorder->sink, id, id_size);
-	emit_text(&recorder->sink, THE_MODULE(module).name, name_size);
+	item_text(&recorder->sink, THE_MODULE(module).name, name_size);
 	return true;
 }
 

@@ -186,6 +186,8 @@ INTERNAL void save_more(struct recorder *recorder, const struct unspool_crash *c
 
 	recorder->sink.space = crash->space;
 	save_message(recorder, title);
+	if (HAS_CONTEXT && crash->describe)
+		crash->describe((struct unspool_context *)recorder);
 	if (HAS_TASKS)
 		count = save_task_frames(recorder, crash);
 	if (keeps_stacks(recorder)) {
@@ -201,7 +203,8 @@ UNSPOOL_API bool unspool_record_save(const struct unspool_store *store,
 {
 	struct recorder recorder;
 
-	if (save_crash(&recorder, store, crash, true, crash->task != NULL))
+	if (save_crash(&recorder, store, crash, true,
+		       crash->task || (HAS_CONTEXT && crash->describe)))
 		save_more(&recorder, crash, NULL);
 	return !recorder.sink.failed;
 }

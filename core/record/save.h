@@ -38,6 +38,10 @@ INTERNAL uint8_t *encode_number(uint8_t *to, unspool_addr value);
 INTERNAL bool item_begin(struct recorder *recorder, unsigned head, const unspool_addr *numbers,
 			 size_t rest);
 
+/* The size of a text with its terminator, or zero for NULL, and the way to write so much of it. */
+INTERNAL size_t item_text_size(const char *text, size_t limit);
+INTERNAL void item_text(struct record_sink *sink, const char *text, size_t size);
+
 /* @text may be NULL, and is cut at @limit bytes. */
 INTERNAL bool item_write(struct recorder *recorder, unsigned head, const unspool_addr *numbers,
 			 const char *text, size_t limit);

@@ -55,7 +55,8 @@ static void seal(struct file *record)
 	struct record_header header;
 
 	memcpy(&header, record->bytes, sizeof(header));
-	header.crc = record_seal(record_crc(0, record->bytes + header.body, header.size), &header);
+	header.crc =
+		record_header_crc(record_crc(0, record->bytes + header.body, header.size), &header);
 	memcpy(record->bytes, &header, sizeof(header));
 }
 

@@ -96,6 +96,7 @@
 	X(unspool_regs_set) \
 	X(unspool_regs_set_overflowed) \
 	X(unspool_regs_set_pc) \
+	X(unspool_save_fact) \
 	X(unspool_self) \
 	X(unspool_self_check) \
 	X(unspool_start) \
@@ -179,6 +180,7 @@
 	HOOK(feed_watchdog) \
 	HOOK(task) \
 	HOOK(title) \
+	HOOK(describe) \
 	HOOK(cpu) \
 	HOOK(stop_others) \
 	NUMBER(patience) \

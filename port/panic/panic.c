@@ -133,6 +133,8 @@ static void describe_crash(struct unspool_crash *crash, const struct panic *pani
 	crash->cause = panic->first.cause;
 	crash->cpu = HAS_SMP ? cpu : 0;
 	crash->task = unspool_port.task;
+	if (HAS_CONTEXT)
+		crash->describe = unspool_port.describe;
 }
 
 static void save(struct panic *panic, unsigned cpu, unsigned stage)
@@ -148,8 +150,9 @@ static void save(struct panic *panic, unsigned cpu, unsigned stage)
 		return;
 	describe_crash(&crash, panic, &room, cpu);
 #if HAS_CONTINUATION
-	panic->has_more = save_crash(&panic->recorder, &unspool_port.store, &crash,
-				     stage == STAGE_SAVE, PORT_HAS(task) || PORT_HAS(title));
+	panic->has_more = save_crash(
+		&panic->recorder, &unspool_port.store, &crash, stage == STAGE_SAVE,
+		PORT_HAS(task) || PORT_HAS(title) || (HAS_CONTEXT && PORT_HAS(describe)));
 #else
 	save_crash(&recorder, &unspool_port.store, &crash, !HAS_WALK || stage == STAGE_SAVE, false);
 #endif

@@ -8,15 +8,6 @@
 
 #define ROW_SIZE 16
 
-enum {
-	ITEM_VERSION = 18,
-	ITEM_DEVICE,
-	ITEM_UPTIME,
-	ITEM_KEY,
-	ITEM_LOG,
-	ITEM_REGION,
-};
-
 /* Consumes a text from the start of what is left. NULL if there is none. */
 static const char *take_text(const uint8_t **bytes, size_t *size)
 {
@@ -60,7 +51,8 @@ static void read_region(struct crash *crash, uint64_t address, const uint8_t *by
 	if (!name)
 		return;
 	g_array_append_val(crash->context.regions, region);
-	g_array_append_val(crash->memory, memory);
+	if (size)
+		g_array_append_val(crash->memory, memory);
 }
 
 void context_read_item(struct crash *crash, unsigned tag, const uint64_t numbers[2],
@@ -148,9 +140,10 @@ static bool is_number(const struct crash_region *region)
 
 char *region_title(const struct crash *crash, const struct crash_region *region)
 {
-	g_autofree char *value = is_number(region)
-					 ? describe_number(elf_number(region->bytes, region->size))
-					 : g_strdup_printf("%u bytes", (unsigned)region->size);
+	g_autofree char *value =
+		is_number(region) ? describe_number(elf_number(region->bytes, region->size))
+		: region->size	  ? g_strdup_printf("%u bytes", (unsigned)region->size)
+				  : g_strdup("no room in the record");
 
 	return g_strdup_printf("%s at %0*" PRIx64 ": %s", region->name,
 			       2 * (int)crash->address_size, region->address, value);

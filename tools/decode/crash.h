@@ -133,7 +133,6 @@ struct crash {
 	int cpu; /* or -1 */
 	unsigned later_crashes;
 	bool maybe_more;
-	bool overflowed; /* the target says that its stack did */
 	struct crash_context context;
 
 	GArray *modules;	   /* struct crash_module */

@@ -108,7 +108,8 @@ static int compare_names(const void *a, const void *b)
 
 static bool is_overflow(const struct crash *crash)
 {
-	return crash->overflowed || (crash->message && strstr(crash->message, "stack overflow")) ||
+	return crash_task(crash, 0)->overflowed ||
+	       (crash->message && strstr(crash->message, "stack overflow")) ||
 	       (crash->cause && strstr(crash->cause, "stack overflow"));
 }
 

@@ -17,7 +17,7 @@ void take_registers(struct crash_task *task, const struct unspool_cursor *cursor
 	}
 	task->interrupted = cursor->regs.interrupted;
 	task->unsure = cursor->regs.unsure;
-	task->overflowed = cursor->overflowed;
+	task->overflowed = cursor->overflowed || cursor->regs.held & REGS_OVERFLOWED;
 }
 
 struct crash_frame *take_frame_into(struct crash_task *task, const struct unspool_frame *frame)

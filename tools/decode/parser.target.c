@@ -68,7 +68,7 @@ static void read_module(struct crash *crash, const struct record_item *item)
 
 static void read_registers(struct crash_task *task, const struct record_item *item)
 {
-	struct unspool_cursor cursor;
+	struct unspool_cursor cursor = { 0 };
 
 	parse_regs(item, &cursor.regs);
 	take_registers(task, &cursor);
@@ -169,8 +169,9 @@ static void read_item(struct reading *reading)
 	}
 }
 
-static bool parser_parse(struct crash *crash, const uint8_t *record,
-			 const struct record_header *header, size_t intact)
+__attribute__((__nonnull__)) static bool parser_parse(struct crash *crash, const uint8_t *record,
+						      const struct record_header *header,
+						      size_t intact)
 {
 	struct unspool_store store = { .memory = (void *)record, .unit = 1 };
 	struct reading reading = { .crash = crash, .task = crash_add_task(crash, NULL) };

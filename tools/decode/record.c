@@ -70,6 +70,10 @@ struct crash *record_read(GBytes *bytes, size_t intact, GError **error)
 		return NULL;
 	}
 	crash_sort_memory(crash);
+	if (header.flags & RECORD_OPEN)
+		crash_remark(
+			crash->faults,
+			"the record ends after the crashed task: a reset or a fault came before the rest was saved, or the upload is cut off");
 	if (!(header.flags & RECORD_CUT))
 		return crash;
 

@@ -10,11 +10,6 @@
 #define FREE_WASTE     (64U << 20)
 #define WASTE_PER_BYTE 16
 
-#ifndef RECORD_OPEN
-#define RECORD_OPEN 2
-#define RECORD_SEAL 0x6c616573U
-#endif
-
 struct scanner {
 	const struct crash_sink *sink;
 	void (*other)(void *context, const uint8_t *bytes, size_t size);

@@ -39,6 +39,8 @@ struct unspool_task {
 	struct unspool_regs regs; /* set .unsure if it may be running on another CPU */
 };
 
+struct unspool_context; /* see <unspool/context.h> */
+
 /* What to record. Only @space and @regs are needed. */
 struct unspool_crash {
 	const struct unspool_space *space;
@@ -49,6 +51,7 @@ struct unspool_crash {
 	unsigned cpu;
 	/* Fills in the task numbered @n, from 0, or returns false after the last. */
 	bool (*task)(const struct unspool_space *space, size_t n, struct unspool_task *task);
+	void (*describe)(struct unspool_context *context);
 };
 
 /*

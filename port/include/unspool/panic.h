@@ -34,6 +34,8 @@ struct unspool_port {
 	 * either, so it should follow pointers only with unspool_read().
 	 */
 	const char *(*title)(const struct unspool_space *space, const char *message);
+	/* Adds a version, a log and the like to the record: see <unspool/context.h>. */
+	void (*describe)(struct unspool_context *context);
 
 	/* Where there are several CPUs. */
 	unsigned (*cpu)(void); /* this one's number, below CONFIG_UNSPOOL_MAX_CPUS */
