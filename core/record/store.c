@@ -69,7 +69,7 @@ static bool store_read_word(const struct unspool_store *store, size_t offset, ui
 
 	if (!ONE_STORE || STORE_HAS(store, read) || STORE_HAS(store, write))
 		return store_read(store, offset, word, sizeof(*word));
-	*word = *(const volatile any_word *)(const void *)(store_memory(store) + offset);
+	*word = *(const volatile any_word *)((uintptr_t)store_memory(store) + offset);
 	return true;
 }
 

@@ -82,7 +82,10 @@ INTERNAL struct unspool_end walk_trace(const struct unspool_space *space,
 			}
 			if (period) {
 				trace.count++;
-			} else if (more && lines++ >= from && lines <= to) {
+				continue;
+			}
+			lines += more;
+			if (more && lines > from && lines <= to) {
 				trace.count = cut;
 				if (cut)
 					visit(context, &trace, TRACE_CUT);

@@ -3,6 +3,7 @@
 #ifndef UNSPOOL_SPACE_GATE_H
 #define UNSPOOL_SPACE_GATE_H
 
+#include "../base/arch.h"
 #include "../base/call.h"
 #include "../base/reader.h"
 #include "space.h"
