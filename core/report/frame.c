@@ -30,12 +30,12 @@ INTERNAL void put_frame(const struct listing *list, const struct unspool_frame *
 {
 	const struct unspool_writer *writer = list->writer;
 	const struct unspool_module *module = frame->module;
+	const char *mark = frame->sure ? "    " : "  ? ";
 	uint32_t n = frame->number;
 	bool named;
 
 	put_decimal(writer, "  #", n);
-	put_address(writer, frame->sure ? &"    "[(n > 9) + (n > 99)] : &"  ? "[n > 9],
-		    frame -> pc);
+	put_address(writer, mark + (n > 9) + (frame->sure && n > 99), frame->pc);
 	named = put_name(list, frame);
 	if (!module || (!THE_MODULE(module).name && (named || !THE_MODULE(module).bias)))
 		return;

@@ -2,7 +2,7 @@
 # Three releases crash in many ways on two architectures, and their uploads are triaged.
 include tools/project.mk
 
-TEST_PACKAGES += jq xxd gdb-multiarch chromium
+TEST_PACKAGES += jq xxd gdb-multiarch
 
 fleet_releases := 1.9 1.10 2.0
 fleet_boards := mps2-an386 virt-riscv32
@@ -36,6 +36,7 @@ $(eval $(call fleet,fleet-rebuilt,gcc-O2 clang-Os gcc-Os))
 
 .PHONY: test-fleet-page test-fleet-gdb
 test-fleet-page: build/tests/fleet/uploads $(TOOL)
+	@$(NEED) chromium
 	$(Q)qemu-tests/fleet/browse $(TOOL) $(<D)
 test-fleet-gdb: build/mps2-an386/gcc-O2-packed/fleet-2.0.elf $(TOOL)
 	$(Q)qemu-tests/fleet/fetch $(TOOL) $< $(mps2-an386.qemu)
