@@ -2,7 +2,7 @@
 # Projects outside the checkout that take unspool in each of the ways that the manual offers.
 
 ADOPT_TESTS := $(addprefix test-adopt-,readme firmware-builds install kconfig lists tailoring \
-	stack kernels boot-loader protections)
+	stack kernels boot-loader protections libc)
 ADOPT_LONG_TESTS := $(addprefix test-adopt-,host-command by-hand)
 ADOPT_FULL_TESTS := $(addprefix test-adopt-,stack-all tailoring-all)
 HOST_TESTS += $(ADOPT_TESTS)
