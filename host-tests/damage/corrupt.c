@@ -201,6 +201,70 @@ TEST(no_damage_makes_a_walk_fault_hang_or_lose_the_earlier_frames)
 	assert_true(reasons >= 15 && endings[UNSPOOL_STOP_COMPLETE] < CASES / 2);
 }
 
+/* The interrupted PC of a trap may be anywhere, and so may a return into its stub. */
+static bool is_trap_code(unspool_addr address)
+{
+	size_t frame = (address - TARGET_CODE) / FUNCTION_SIZE - 1;
+
+	return frame == SCENE_TRAP_FRAME || frame == SCENE_STUB_FRAME;
+}
+
+static bool is_true_return(unspool_addr address)
+{
+	for (size_t n = 0; n < SCENE_FRAMES; n++)
+		if (scene[n].pc == address)
+			return true;
+	return false;
+}
+
+/* A pointer to a function, a return address with its low byte changed, or any other. */
+static unspool_addr address_in_code(size_t victim)
+{
+	const unspool_addr addresses[] = {
+		TARGET_CODE + FUNCTION_SIZE * below(SCENE_FRAMES),
+		(scene[victim + 1].pc & ~0xffUL) | below(256),
+		TARGET_CODE + below(FUNCTION_SIZE * SCENE_FRAMES),
+	};
+
+	return addresses[below(ARRAY_SIZE(addresses))];
+}
+
+TEST(a_return_address_that_follows_no_call_is_never_sure)
+{
+	static const uint8_t nop = 0x90, call[] = { 0xe8, 0, 0, 0, 0 };
+	size_t guessed = 0, refused = 0;
+
+	memset(t.code, nop, TARGET_CODE_SIZE);
+	for (size_t n = 0; n < SCENE_FRAMES; n++)
+		target_write(&t, scene[n].pc - sizeof(call), call, sizeof(call));
+	t.options.scan = false;
+
+	for (case_number = 0; case_number < CASES / 20; case_number++) {
+		size_t victim;
+		unspool_addr address;
+
+		seed = case_number;
+		victim = below(SCENE_FRAMES - 1);
+		address = address_in_code(victim);
+		/* Start-up code often links by hand, so any address inside it is believed. */
+		if (is_trap_code(scene[victim].pc - 1) || is_trap_code(address - 1) ||
+		    is_true_return(address) || address > TARGET_CODE + FUNCTION_SIZE * SCENE_FRAMES)
+			continue;
+		begin_case(below(8));
+		*(unspool_addr *)(scene[victim].sp + SCENE_RETURN_SLOT) = address;
+		checked_walk(!below(16));
+		check_kept(victim + 1);
+		if (t.count > victim + 1 && t.frames[victim + 1].sure)
+			broken("a false return address is sure");
+		if (t.count == victim + 1 && t.end.why == UNSPOOL_STOP_COMPLETE)
+			broken("a broken trace is complete");
+		guessed += t.count > victim + 1;
+		refused += t.end.why == UNSPOOL_STOP_NOT_A_RETURN;
+	}
+	print_message("%zu go on as guesses, and %zu end there\n", guessed, refused);
+	assert_true(guessed && refused);
+}
+
 int main(int argc, char **argv)
 {
 	return run_all_tests(argc, argv, set_up);

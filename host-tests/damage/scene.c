@@ -52,10 +52,10 @@ static const struct {
 	{ EH_FRAME, "def_cfa_expression { breg6 -48; deref }; expression rbp { breg6 0 };"
 		    "val_expression rbx { lit24; minus; deref }" },
 	{ NO_CFI, NULL },
-	{ TRAP, "def_cfa_offset 64; offset rsp 5; offset cs 6" SAVES },
+	[SCENE_TRAP_FRAME] = { TRAP, "def_cfa_offset 64; offset rsp 5; offset cs 6" SAVES },
 	{ EH_FRAME, "remember_state; def_cfa rbx 56; remember_state; register r12 rbx" SAVES },
 	{ DEBUG_FRAME, "def_cfa_offset_sf -8; val_offset rsp 0; offset_extended 17 8" SAVES },
-	{ STUB, NULL },
+	[SCENE_STUB_FRAME] = { STUB, NULL },
 	{ EH_FRAME,
 	  "def_cfa_expression { breg7 0; lit8; swap; plus_uconst 8; swap; lit1; minus; dup;"
 	  "bra -10; drop }" SAVES },

@@ -9,6 +9,10 @@
 #define SCENE_STACK_SIZE 0x1000
 #define FUNCTION_SIZE	 0x100
 
+#define SCENE_TRAP_FRAME  6
+#define SCENE_STUB_FRAME  9
+#define SCENE_RETURN_SLOT 56 /* from a frame's SP */
+
 struct scene_frame {
 	unspool_addr pc, sp;
 	const struct cfi *table; /* that has its FDE, or NULL */

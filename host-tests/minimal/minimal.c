@@ -17,6 +17,14 @@ TEST(an_expression_is_named_as_left_out)
 	assert_trace(&t, UNSPOOL_STOP_CONFIGURED_OUT, IN(1));
 }
 
+TEST(a_frame_limit_is_not_ignored)
+{
+	t.options.max_frames = 1;
+	chain(3);
+	assert_int_equal(target_walk(&t), 0);
+	assert_int_equal(t.end.why, UNSPOOL_STOP_CONFIGURED_OUT);
+}
+
 TEST(memory_behind_a_read_hook_is_never_loaded_directly)
 {
 	function(1, "");

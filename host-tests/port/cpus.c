@@ -216,7 +216,7 @@ TEST(a_cpu_that_ignores_the_interrupt_does_not_prevent_the_halt)
 	port.cpu = this_cpu;
 	port.stop_others = stop_nobody;
 	port.patience = SHORT_PATIENCE;
-	assert_contains(boot(panic), "\n<halt>");
+	assert_contains(boot(panic), "\nunspool: no answer from 1 of the other CPUs\n<halt>");
 }
 
 static void interrupt_self(void)

@@ -130,7 +130,7 @@ TEST(a_store_needs_a_build_id_but_no_tables)
 	module->eh_frame.end = module->eh_frame.start;
 	assert_string_equal(boot(check), "+<returned>");
 	module->build_id.end = module->build_id.start;
-	assert_finding("link with --build-id");
+	assert_finding("no build ID");
 }
 
 TEST(a_port_with_nowhere_to_report_fails)

@@ -120,7 +120,8 @@ static bool check_image(struct check *check, const struct unspool_module *image)
 {
 	if (unspool_port.store.size) {
 		flag_if(check, !bytes_size(&image->build_id),
-			"no build ID to match a record with its ELF file: link with --build-id\n");
+			"no build ID to match a record with its ELF file: "
+			"INCLUDE unspool.ld in the linker script, or embed a packed table\n");
 	}
 	if (has_any_table(image) || image->frame_pointers)
 		return true;

@@ -5,6 +5,7 @@
 #   @text T, @no-text T		the reports hold T, or do not
 #   @trace FRAMES SURE MAY_GUESS ITEM... | END	one trace, as in struct expectation
 #   @loose			there may be traces that nothing expects
+#   @damaged SURE		the one trace has so many sure frames, and does not pass for whole
 #   @end, @done			ends a scenario, and the run
 #
 # An ITEM is a return address, trap:ADDRESS, in:FUNCTION, any, or ring:CALLS:ADDRESS:...
@@ -16,7 +17,7 @@ function begin_scenario() {
 	scenarios++
 	scenario = $2
 	bias = low($3) - linked_main
-	traces = truths = texts = loose = in_trace = 0
+	traces = truths = texts = loose = damaged = in_trace = 0
 	output = ""
 }
 
@@ -105,12 +106,23 @@ function match_truth(truth,    t, why, reasons) {
 	fail("no trace is " truth reasons)
 }
 
+function check_damaged(    n, sure) {
+	for (n = 1; n <= printed[1]; n++)
+		sure += !guessed[1, n]
+	if (traces != 1 || sure != damaged)
+		fail("it has " sure + 0 " sure frames, not " damaged)
+	else if (sure == printed[1] && ending[1] == "complete")
+		fail("it passes for whole")
+}
+
 function end_scenario(    i, before) {
 	before = failures
 	running = 0
 	for (i = 1; i <= truths; i++)
 		match_truth(truth_line[i])
-	if (traces > truths && !loose)
+	if (damaged)
+		check_damaged()
+	else if (traces > truths && !loose)
 		fail("it printed a trace too many")
 	for (i = 1; i <= texts; i++)
 		if ((index(output, text[i]) > 0) != text_wanted[i])
@@ -124,6 +136,7 @@ part != "log" { next }
 $1 == "@scenario" { begin_scenario() }
 $1 == "@trace" { truth_line[++truths] = $0 }
 $1 == "@loose" { loose = 1 }
+$1 == "@damaged" { damaged = $2 }
 $1 == "@end" { end_scenario() }
 $1 == "@done" { done = 1 }
 $1 == "@text" || $1 == "@no-text" {
@@ -134,7 +147,7 @@ $1 == "@text" || $1 == "@no-text" {
 { output = output $0 "\n" }
 /^(PANIC|WARNING|STOPPED|TASK)/ { in_trace = 0 }
 /-- interrupted/ { after_interrupt = 1 }
-/^(\[cpu[0-9]+\])? *#[0-9]+ / { read_frame($0) }
+/^(\[cpu[0-9]+\])? *#[0-9]+[ ?]/ { read_frame($0) }
 /^(\[cpu[0-9]+\])? *end: / && in_trace {
 	ending[traces] = substr($0, index($0, "end: ") + 5)
 	in_trace = 0

@@ -62,6 +62,8 @@ static bool host_knows_better(struct crash *crash, struct crash_task *recorded,
 			     dispute->number);
 		return true;
 	}
+	if (!walked->frames->len)
+		return !recorded->frames->len && !recorded->end;
 	if (ours != theirs)
 		return ours > theirs;
 	if (task_is_complete(walked) || task_is_complete(recorded))

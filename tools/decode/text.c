@@ -98,7 +98,7 @@ static void show_frame(const struct crash *crash, const struct crash_frame *fram
 	int indent;
 
 	show_asides_before(frame);
-	indent = printf("  #%-3u%s%0*" PRIx64 "  ", frame->number, frame->sure ? "  " : "? ",
+	indent = printf("  #%-2u %s%0*" PRIx64 "  ", frame->number, frame->sure ? "  " : "? ",
 			digits_of(crash), frame->pc);
 	if (!locations) {
 		say(STYLE_NAME, "", frame->label);

@@ -33,6 +33,14 @@
 #define XPSR_THUMB	   (1U << 24)
 #define XPSR_EXCEPTION	   0x1ffU
 
+#define MPU_CTRL REGISTER(0xe000ed94)
+#define MPU_RBAR REGISTER(0xe000ed9c)
+#define MPU_RASR REGISTER(0xe000eda0)
+
+#define MPU_ON_WITH_DEFAULT_MAP 5
+#define MPU_REGION_0		0x10
+#define MPU_NO_ACCESS_256_BYTES 0x1000000f
+
 #define BARRIER() __asm__ __volatile__("dsb\n\tisb" ::: "memory")
 
 struct hardware_frame {
@@ -51,6 +59,14 @@ UNSPOOL_INLINE void use_fpu(void)
 #ifdef __ARM_FP
 	__asm__ __volatile__("vmov s0, s0" ::: "memory");
 #endif
+}
+
+/* For the MPU of Armv7-M. */
+UNSPOOL_INLINE void forbid_256_bytes(uintptr_t start)
+{
+	MPU_RBAR = start | MPU_REGION_0;
+	MPU_RASR = MPU_NO_ACCESS_256_BYTES;
+	MPU_CTRL = MPU_ON_WITH_DEFAULT_MAP;
 }
 
 /* The last interrupt that was taken. */

@@ -23,6 +23,9 @@ SECTIONS
 
 	INCLUDE unspool-flash.ld
 
+	/* There is no memory below it. */
+	.lowest (NOLOAD) : { *(.lowest) } > RAM :NONE
+
 	.data : ALIGN(4) {
 		data_start = .;
 		ram_code_start = .;
@@ -40,6 +43,7 @@ SECTIONS
 		. = ALIGN(4);
 		bss_end = .;
 		*(.stack)
+		stack_end = .;
 	} > RAM AT > RAM :NONE
 
 	/* The last KiB of RAM, so that every build has it in the same place. */

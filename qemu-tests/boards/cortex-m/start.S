@@ -11,7 +11,7 @@
 	.word	unspool_fault_entry
 	.endr
 	.word	0, 0, 0, switch_entry, 0, 0, 0, systick_entry
-	.word	interrupt_entry, interrupt_entry, interrupt_entry
+	.word	interrupt_entry, interrupt_entry, interrupt_entry, Spare_IRQHandler
 
 	.section .rodata.board_stacks, "a"
 	.balign	4
@@ -30,6 +30,15 @@ UNSPOOL_THUMB_FUNCTION(reset)
 	bl	board_init
 	bl	kernel_main
 UNSPOOL_THUMB_END(reset)
+
+/* As a vendor's start-up file has it for each interrupt. */
+	.section .text.Spare_IRQHandler, "ax", %progbits
+	.weak	Spare_IRQHandler
+	.type	Spare_IRQHandler, %function
+	.thumb_func
+Spare_IRQHandler:
+	b	.
+	.size	Spare_IRQHandler, . - Spare_IRQHandler
 
 /* A jump, so that the C function returns straight to EXC_RETURN. */
 UNSPOOL_THUMB_FUNCTION(interrupt_entry)

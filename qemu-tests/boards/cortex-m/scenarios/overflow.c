@@ -4,14 +4,6 @@
 #include "cpu.h"
 #include "kernel.h"
 
-#define MPU_CTRL REGISTER(0xe000ed94)
-#define MPU_RBAR REGISTER(0xe000ed9c)
-#define MPU_RASR REGISTER(0xe000eda0)
-
-#define MPU_ON_WITH_DEFAULT_MAP 5
-#define MPU_REGION_0		0x10
-#define MPU_NO_ACCESS_256_BYTES 0x1000000f
-
 #define GUARD_SIZE 256
 
 static const struct unspool_range any_stack;
@@ -83,9 +75,7 @@ static void run_guarded(void (*run)(void))
 	__asm__ __volatile__("msr psplim, %0" : : "r"(memory.stack));
 	expect_text("stack overflow: UsageFault, stack limit");
 #else
-	MPU_RBAR = (uintptr_t)memory.guard | MPU_REGION_0;
-	MPU_RASR = MPU_NO_ACCESS_256_BYTES;
-	MPU_CTRL = MPU_ON_WITH_DEFAULT_MAP;
+	forbid_256_bytes((uintptr_t)memory.guard);
 	expect_text("MemManage, access forbidden, MPU fault on stacking");
 #endif
 	task_switch(task_create("parser", run, guarded.range));
