@@ -71,6 +71,7 @@ static void read_registers(struct crash_task *task, const struct record_item *it
 	struct unspool_cursor cursor = { 0 };
 
 	parse_regs(item, &cursor.regs);
+	cursor.overflowed = cursor.regs.held & REGS_OVERFLOWED;
 	take_registers(task, &cursor);
 }
 

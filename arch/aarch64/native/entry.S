@@ -5,11 +5,12 @@
 	.section .text.unspool_panic, "ax", %progbits
 	.balign	4
 UNSPOOL_FUNCTION(unspool_panic)
-	UNSPOOL_CFI_OUTERMOST
 #ifdef __ARM_FEATURE_BTI_DEFAULT
 	bti	c
 #endif
 	mov	x1, sp
+	/* Up to here a debugger can show the caller. Later frames are on the panic stack. */
+	UNSPOOL_CFI_OUTERMOST
 	stp	x19, x20, [sp, #-112]!
 	stp	x21, x22, [sp, #16]
 	stp	x23, x24, [sp, #32]

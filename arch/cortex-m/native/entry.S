@@ -73,9 +73,10 @@ UNSPOOL_THUMB_END(unspool_fault_entry)
 
 #if HAS_PLAIN_PANIC
 UNSPOOL_THUMB_FUNCTION(unspool_panic)
-	UNSPOOL_CFI_OUTERMOST
 	landing_pad
 	mov	r1, sp
+	/* Up to here a debugger can show the caller. Later frames are on the panic stack. */
+	UNSPOOL_CFI_OUTERMOST
 	push_registers
 	bl	unspool_panic_captured
 UNSPOOL_THUMB_END(unspool_panic)

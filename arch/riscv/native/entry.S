@@ -5,8 +5,9 @@
 	.section .text.unspool_panic, "ax", %progbits
 	.balign	4
 UNSPOOL_FUNCTION(unspool_panic)
-	UNSPOOL_CFI_OUTERMOST
 	mv	t0, sp
+	/* Up to here a debugger can show the caller. Later frames are on the panic stack. */
+	UNSPOOL_CFI_OUTERMOST
 	addi	sp, sp, -16 * UNSPOOL_ADDR_SIZE
 	.set	.Lslot, 0
 #ifdef __riscv_32e

@@ -7,13 +7,14 @@
 /* A pointer to a Thumb function is odd, and this keeps it so. */
 #define NEXT_INSTRUCTION 4
 
+/* Unoptimised code keeps copies of it, so the first match may not be the one that counts. */
 TRACED void overwrite_return_address(uintptr_t value)
 {
 	const struct truth *truth = current_truth[0];
 	volatile uintptr_t *word = (uintptr_t *)stack_pointer();
 	unsigned found = 0;
 
-	for (unsigned n = 0; n < SEARCHED_WORDS && !found; n++) {
+	for (unsigned n = 0; n < SEARCHED_WORDS; n++) {
 		if (word[n] == truth->entry[truth->depth - 1].return_address) {
 			word[n] = value;
 			found++;
@@ -134,12 +135,24 @@ SCENARIO(call_through_a_null_pointer_has_sure_callers)
 
 static const char secret[] = "PSK=correct-horse-battery";
 
+static bool store_holds(const char *bytes, size_t size)
+{
+	for (size_t at = 0; at + size <= sizeof(store); at++) {
+		size_t same = 0;
+
+		while (same < size && store[at + same] == bytes[same])
+			same++;
+		if (same == size)
+			return true;
+	}
+	return false;
+}
+
 /* Any word of it would be a leak. */
 static void check_no_secret(void)
 {
 	for (size_t from = 0; from + sizeof(uint32_t) < sizeof(secret); from += sizeof(uint32_t))
-		for (size_t at = 0; at + sizeof(uint32_t) <= sizeof(store); at++)
-			CHECK(__builtin_memcmp(store + at, secret + from, sizeof(uint32_t)));
+		CHECK(!store_holds(secret + from, sizeof(uint32_t)));
 }
 
 static void keep_secret_above(void (*run)(void))
