@@ -7,6 +7,7 @@
 
 #define CASES	     1000000
 #define HANG_SECONDS 600
+#define LONGEST_CALL 8 /* so many bytes of code must be there to be checked */
 
 static uint64_t seed;
 static struct unspool_module module;
@@ -223,7 +224,7 @@ static unspool_addr address_in_code(size_t victim)
 	const unspool_addr addresses[] = {
 		TARGET_CODE + FUNCTION_SIZE * below(SCENE_FRAMES),
 		(scene[victim + 1].pc & ~0xffUL) | below(256),
-		TARGET_CODE + below(FUNCTION_SIZE * SCENE_FRAMES),
+		TARGET_CODE + LONGEST_CALL + below(FUNCTION_SIZE * SCENE_FRAMES),
 	};
 
 	return addresses[below(ARRAY_SIZE(addresses))];
