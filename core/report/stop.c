@@ -41,7 +41,11 @@ static const char stop_names[] =
 	PRIVILEGED("user mode")
 	PRIVILEGED("secure state")
 	"unsure\0"
+#if HAS_PACKED
 	RARE("no tables")
+#else
+	"no tables\0"
+#endif
 	"no rule\0"
 	RARE("cannot unwind")
 	RARE("unknown CIE")
@@ -64,7 +68,8 @@ static const char stop_names[] =
 	RARE("table not embedded")
 	RARE("table of another build")
 	RARE("table of another format")
-#ifdef CONFIG_UNSPOOL
+#if !(CONFIG_UNSPOOL_FILTERS && CONFIG_UNSPOOL_SCAN && CONFIG_UNSPOOL_HOOKS && \
+      CONFIG_UNSPOOL_STUBS && CONFIG_UNSPOOL_ENTRIES && CONFIG_UNSPOOL_EXPRESSIONS)
 	"configured out\0"
 #else
 	RARE("configured out")
