@@ -98,7 +98,6 @@ SCENARIO(the_array_follows_the_link_register_of_its_first_frame)
 }
 #endif
 
-/* Cortex-M locks up on a fault inside HardFault, so these begin with a plain panic. */
 static unsigned lines, write_faults, write_fault_limit;
 
 static void faulty_write(const char *text, size_t size)

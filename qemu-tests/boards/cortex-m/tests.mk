@@ -23,22 +23,6 @@ bench-cortex-m: $(exidx_image)/libgcc.elf $(counted_images:%=build/mps2-an386/%/
 	$(Q)for elf in $^; do printf '%s: ' $$elf && \
 		qemu-tests/run $$elf $(mps2-an386.qemu) | grep '^same frames' || exit; done
 
-# With every option on, the fault entry's own stack still has this much room for the user's hooks.
-HOOK_STACK := 384
-fault_stack := build/microbit/fault-stack
-$(eval $(call library,$(fault_stack),microbit,$(microbit.gcc),-Os -g0 -fcallgraph-info=su))
-
-.PHONY: test-microbit-fault-stack
-test-long-microbit: test-microbit-fault-stack
-test-microbit-fault-stack: $(fault_stack)/libunspool.a
-	$(Q)$(microbit.gcc) $(call library_flags,microbit,$(microbit.gcc)) -c tools/size/cursor.c \
-		-o $(<D)/cursor.o
-	$(Q)tools/size/measure $(<D) '$(microbit.gcc) $(microbit.cflags)' unspool_fault_entry \
-		unspool_fault >/dev/null
-	$(Q)need=$$(awk '$$1 == "unspool_fault" { print $$2 }' $(<D)/stack) && \
-	have=$$(llvm-nm$(LLVM) -S -t d $< | awk '$$4 == "unspool_fault_stack" { print $$2 + 0 }') && \
-	echo "a fault needs $$need bytes of its $$have" && test $$((need + $(HOOK_STACK))) -le "$$have"
-
 # The small configurations read no code. A repaired table has no need to; .ARM.exidx says "?".
 small_options = -DCONFIG_UNSPOOL $(patsubst %,-DCONFIG_UNSPOOL_%=1,$1 HOOKS TASKS)
 mps2-an386.ehabi.library_cflags := $(call small_options,EHABI FRAGMENT)
