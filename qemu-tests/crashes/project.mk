@@ -48,7 +48,7 @@ $(eval $(call ram_test,test-long-crashes,gcc-Os-packed,packed))
 # Each is BOARD/IMAGE/PORT.
 CRASH_IMAGES := mps2-an386/gcc-O2-packed/plain virt-riscv64/gcc-O2-direct/full
 LONG_CRASH_IMAGES := microbit/gcc-Os-packed/plain mps2-an385/gcc-O0-packed/plain \
-	mps2-an505/clang-Os-packed/full \
+	mps2-an500/clang-Os-packed/plain mps2-an505/clang-Os-packed/full mps3-an547/gcc-O2-packed/full \
 	virt-riscv32/gcc-O2-packed/plain virt-aarch64/gcc-O2-packed/plain \
 	virt-aarch64/clang-O2-direct/full pc/gcc-O2-direct/full pc/clang-O2-packed/plain
 
