@@ -136,6 +136,7 @@ $(stepping_out)/walk.%.o: $(stepping_dir)/walk.target.c
 	$(Q)$(host.gcc) -O1 $(TOOL_CFLAGS) $(call tool_target_flags,$*) $(WARNINGS) -Ihost-tests \
 		-MMD -MP -c $< -o $@
 
+HOST_TESTS += test-stepping
 .PHONY: test-stepping
 test-stepping: $(stepping_out)/step $(stepping_builds:%=$(stepping_out)/%.elf)
 	$(Q)$< $(STEP) --at-least=1000000 $(filter %.elf,$^)
