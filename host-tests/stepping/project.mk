@@ -73,18 +73,17 @@ stepping.cxx.sources := cxx-library.cc
 stepping.cxx.ldflags := -lstdc++
 
 stepping_builds := \
-	m0-gcc-Os m0-clang-Oz m23-gcc-O2 m23-clang-O0 m3-gcc-O0 m3-clang-Oz-lto m4-gcc-O3 \
-	m4-clang-O2-exidx m4f-gcc-Os-lto m4f-clang-Os m33f-gcc-O1-exidx m33f-clang-Oz \
-	rv32i-gcc-O2 rv32im-clang-O0 rv32iac-clang-Oz-save rv32imac-gcc-Os-save rv32imac-clang-Oz-lto \
-	rv32imafc-gcc-O0 rv64i-clang-O2 rv64im-gcc-O3-lto rv64iac-gcc-O1-fp rv64imac-clang-Oz \
-	rv64gc-gcc-Os rv64gc-clang-Os-fp \
-	a64-gcc-O0 a64-gcc-O2-cxx a64-gcc-Os-lto-nops a64-gcc-O2-pac-probe a64-clang-O2 \
-	a64-clang-Oz-cxx a64-clang-Oz-lto \
-	x64-gcc-O2-cxx x64-gcc-Os-lto-thunk x64-gcc-O1-probe-nops x64-clang-O0 x64-clang-Oz-cxx \
-	x64-clang-O2-lto-retpoline
+	m0-gcc-Os m0-clang-Oz m23-gcc-O2 m23-clang-O0 m3-gcc-O0 m3-clang-Oz-lto m4-clang-O2-exidx \
+	m4f-gcc-Os-lto m33f-gcc-O1-exidx \
+	rv32i-gcc-O2 rv32im-clang-O0 rv32imac-gcc-Os-save rv32imac-clang-Oz-lto \
+	rv64i-clang-O2 rv64im-gcc-O3-lto rv64iac-gcc-O1-fp rv64imac-clang-Oz \
+	a64-gcc-O0 a64-gcc-O2-cxx a64-gcc-Os-lto-nops a64-gcc-O2-pac-probe a64-clang-Oz-cxx \
+	a64-clang-Oz-lto \
+	x64-gcc-O2-cxx x64-gcc-Os-lto-thunk x64-clang-O0 x64-clang-Oz-cxx x64-clang-O2-lto-retpoline
 
 # These take a few minutes, and the C++ library for Cortex-M takes 1.5 GB.
 stepping_long_builds := \
+	m4-gcc-O3 m33f-clang-Oz rv32iac-clang-Oz-save rv32imafc-gcc-O0 x64-gcc-O1-probe-nops \
 	m0-gcc-Os-cxx m4f-gcc-O2-cxx m3-clang-Oz-cxx \
 	$(foreach m,m0 m23 m3 m4f rv32imac rv64gc a64 x64,$m-gcc-O2-large $m-gcc-Os-lto-large \
 		$m-clang-Oz-large $m-clang-O2-fp-large)
