@@ -23,8 +23,6 @@ pointer=__SIZEOF_POINTER__
  */
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 machine="a_big-endian_machine"
-#elif defined(__i386__)
-machine="i386"
 #elif defined(__arm__)
 machine="32-bit_Arm_of_the_A_or_R_profile"
 #elif defined(__ILP32__) && (defined(__x86_64__) || defined(__aarch64__))

@@ -76,7 +76,7 @@ $3/%.o: %
 		$$(QEMU_CFLAGS) -DUNSPOOL_TABLE_SIZE=$$(QEMU_TABLE_SIZE) -MMD -MP -c $$< -o $$@
 $3/%.asm.o: %.asm
 	@mkdir -p $$(@D)
-	$(Q)nasm -f elf64 $$< -o $$@
+	$(Q)nasm -f $(or $($1.nasm_format),elf64) $$< -o $$@
 endif
 endef
 

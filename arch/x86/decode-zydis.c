@@ -115,6 +115,21 @@ static void pop(struct insn *insn, unsigned reg, int size)
 	emit_add(insn, RSP, RSP, size);
 }
 
+/* The words of pusha are in the order of the columns, and popa skips that of SP. */
+static void move_all(struct insn *insn, bool pops)
+{
+	enum {
+		COUNT = 8
+	};
+
+	for (unsigned reg = 0; reg < COUNT; reg++)
+		if (!pops || reg != RSP)
+			emit_access(insn, pops, reg, RSP,
+				    ((pops ? COUNT : 0) - 1 - (int)reg) * WORD, WORD);
+	emit_add(insn, RSP, RSP, (pops ? COUNT : -COUNT) * WORD);
+	insn->saves_all = !pops;
+}
+
 /* Those with a register as their first operand. */
 static void arithmetic(struct insn *insn, const struct decoded *decoded)
 {
@@ -208,6 +223,10 @@ static void data(struct insn *insn, const struct decoded *decoded)
 	case ZYDIS_MNEMONIC_POPFD:
 	case ZYDIS_MNEMONIC_POPFQ:
 		pop(insn, REG_OTHER, width);
+		break;
+	case ZYDIS_MNEMONIC_PUSHAD:
+	case ZYDIS_MNEMONIC_POPAD:
+		move_all(insn, decoded->about.mnemonic == ZYDIS_MNEMONIC_POPAD);
 		break;
 	case ZYDIS_MNEMONIC_LEAVE:
 		emit_add(insn, RSP, RBP, 0);

@@ -128,7 +128,7 @@ static char x86_take_fields(struct x86_fields *f)
 		f->size = opcode == 0x66 ? 2 : f->size;
 		is_segmented |= opcode >> 1 == 0x64 >> 1;
 	} while (x86_maps[opcode] == 'p');
-	if (X86_64 && opcode >> 4 == 4)
+	if (X86_64 ? opcode >> 4 == 4 : opcode == 0x63) /* a second REX; arpl */
 		return '?';
 	f->opcode = opcode = opcode == 0x0f ? 0x100 + x86_byte(f) : opcode;
 	f->size = f->rex & REX_W ? 8 : f->size;
@@ -196,6 +196,8 @@ static bool x86_transfer(const struct x86_fields *f, struct insn *insn)
 	} else if (opcode >> 4 == 7 || opcode >> 4 == 0x18 || opcode >> 2 == 0xe0 >> 2) {
 		go_by(insn, FLOW_BRANCH, insn->length + f->imm);
 		clobber(insn, x86_column(X86_CX));
+	} else if (!X86_64 && opcode == 0xe8 && !f->imm) { /* how clang reads the PC */
+		x86_move_stack(insn, false, REG_OTHER, 0);
 	} else if (opcode >> 2 == 0xe8 >> 2) {
 		go_by(insn, opcode == 0xe8 ? FLOW_CALL : FLOW_JUMP, insn->length + f->imm);
 	} else if (opcode == 0xff && extension >= 2) {

@@ -3,11 +3,11 @@
 #include "../../core/core.c"
 
 #include "registers.c"
-#include "frames.c"
-#include "frame-pointer.c"
+#include "../x86/frames.c"
+#include "../x86/frame-pointer.c"
 #include "../x86/call.c"
 #if HAS_CODE_CHECKS
 #include "../x86/decode.c"
 #include "../x86/idiom.c"
 #endif
-#include "cause.c"
+#include "../x86/cause.c"

@@ -2,9 +2,7 @@
 /* Follows page tables with the hypervisor port's code. QEMU notes each CPU's control registers. */
 #define UNSPOOL_PAGING_ONLY
 #include "../../port/hypervisor/x86_64/paging.c"
-
-/* In QEMUCPUState, CR0 to CR4 follow a header, 18 registers and 10 segments. */
-#define NOTE_AT_CR(n) (8 + 18 * 8 + 10 * 24 + 8 * (n))
+#include "../x86/host-note.h"
 
 static bool follow_tables(struct page_tables tables, struct physical_memory memory,
 			  uint64_t *address)
@@ -19,15 +17,13 @@ static bool follow_tables(struct page_tables tables, struct physical_memory memo
 
 static bool noted_tables(const struct elf_note *note, struct page_tables *tables)
 {
-	if (!g_str_equal(note->owner, "QEMU") || note->size < NOTE_AT_CR(5))
+	if (!is_cpu_note(note))
 		return false;
-	if (elf_number(note->bytes + NOTE_AT_CR(0), 8) & CR0_PAGING)
+	if (noted_cr(note, 0) & CR0_PAGING)
 		*tables = (struct page_tables){
-			.root = elf_number(note->bytes + NOTE_AT_CR(3), 8),
+			.root = noted_cr(note, 3),
 			.page_bits = PAGE_BITS,
-			.address_bits = elf_number(note->bytes + NOTE_AT_CR(4), 8) & CR4_FIVE_LEVELS
-						? 57
-						: 48,
+			.address_bits = noted_cr(note, 4) & CR4_FIVE_LEVELS ? 57 : 48,
 		};
 	return true;
 }

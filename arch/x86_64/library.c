@@ -3,7 +3,8 @@
 #include "core.c"
 
 #include "native/trap.c"
+#include "../x86/native/trap.c"
 #include "../../port/hypervisor/x86_64/paging.c"
 #if HAS_PORT
-#include "native/panic.c"
+#include "../x86/native/panic.c"
 #endif

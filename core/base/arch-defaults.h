@@ -123,6 +123,11 @@
 #define UNSPOOL_ARCH_STATUS_BITS 0
 #endif
 
+/* A trap saves SP only if it changes privilege: see arch_finish_trap(). */
+#ifndef UNSPOOL_ARCH_SHORT_TRAPS
+#define UNSPOOL_ARCH_SHORT_TRAPS 0
+#endif
+
 /* unspool_regs_from_switch() takes a space, and reads the task's stack. */
 #ifndef UNSPOOL_ARCH_SWITCH_ON_STACK
 #define UNSPOOL_ARCH_SWITCH_ON_STACK 0

@@ -100,6 +100,14 @@ INLINE stop_t arch_boundary_rule(unspool_addr pc, struct rule *rule)
  */
 INTERNAL stop_t arch_cross_trap(unspool_addr status, unspool_addr *sp);
 
+/* Called before that, if the rule has no column for SP. Reads what it left out around @sp. */
+#if UNSPOOL_ARCH_SHORT_TRAPS
+INTERNAL void arch_finish_trap(const struct unspool_cursor *cursor, unspool_addr *status,
+			       unspool_addr *sp);
+#else
+#define arch_finish_trap(cursor, status, sp) ((void)0)
+#endif
+
 #if UNSPOOL_ARCH_CLEANS_CACHE && !defined(UNSPOOL_FOREIGN)
 INTERNAL void arch_clean_cache(const void *line);
 #else

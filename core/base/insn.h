@@ -101,6 +101,7 @@ struct insn {
 	bool predicated;	       /* given to the decoder: it lies in an IT block */
 	bool pads;		       /* it is one that compilers and linkers fill gaps with */
 	bool reads_cause;	       /* of a trap, or its PC, from a system register */
+	bool saves_all;		       /* the registers, as no compiled function does */
 	bool sets_flags;
 	/* The system register is read into @system_to and set from @system_from, unless REG_ZERO.
 	 */

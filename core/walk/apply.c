@@ -183,6 +183,8 @@ static SLOW_PATH stop_t cross_trap(struct unspool_cursor *cursor, struct rule *r
 	stop = need_callers(cursor, rule, COLUMN_STATUS, &status);
 	if (stop)
 		return HAS_TRAP_RULES && stop == UNSPOOL_STOP_LOST_REGISTER ? 0 : stop;
+	if (UNSPOOL_ARCH_SHORT_TRAPS && !has_column(&rule->caller, COLUMN_SP))
+		arch_finish_trap(cursor, &status, sp);
 	stop = arch_cross_trap(status, sp);
 	if (!stop || (stop == UNSPOOL_STOP_USER_MODE && SPACE_NUMBER(cursor->space, user_mode)))
 		return 0;

@@ -75,6 +75,12 @@ build_id_is_that_of() {
 	shows "build-id $(readelf -n "$1" | sed -n 's/.*Build ID: //p') at"
 }
 
+# Usage: readme_block LANGUAGE. Prints that block of "Add it".
+readme_block() {
+	awk -v fence="\`\`\`$1" '/^## Add it/ { here = 1 } inside && /^```/ { exit }
+		inside { print } here && $0 == fence { inside = 1 }' "$checkout/README.md"
+}
+
 unpack_tarball() {
 	run tar -xzf "$checkout/$DIST"
 	mv unspool-* "$1"

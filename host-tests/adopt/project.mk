@@ -3,7 +3,7 @@
 
 ADOPT_TESTS := $(addprefix test-adopt-,readme firmware-builds install kconfig lists tailoring \
 	stack kernels boot-loader protections libc)
-ADOPT_LONG_TESTS := $(addprefix test-adopt-,host-command by-hand)
+ADOPT_LONG_TESTS := $(addprefix test-adopt-,host-command by-hand i386)
 ADOPT_FULL_TESTS := $(addprefix test-adopt-,stack-all tailoring-all)
 HOST_TESTS += $(ADOPT_TESTS)
 LONG_TESTS += $(ADOPT_LONG_TESTS) $(ADOPT_FULL_TESTS)

@@ -63,6 +63,23 @@ static const struct processor processors[] = {
 		      .futex = 202,
 		      .set_tls = 158,
 		      .tls = UC_X86_REG_FS_BASE } },
+	{ "i386", UC_ARCH_X86, UC_MODE_32, -1,
+	  .general = { { UC_X86_REG_EAX, 1 },
+		       { UC_X86_REG_ECX, 1 },
+		       { UC_X86_REG_EDX, 1 },
+		       { UC_X86_REG_EBX, 1 },
+		       { UC_X86_REG_ESP, 1 },
+		       { UC_X86_REG_EBP, 1 },
+		       { UC_X86_REG_ESI, 1 },
+		       { UC_X86_REG_EDI, 1 } },
+	  .pc = UC_X86_REG_EIP, .stack_arguments = true,
+	  .system = { 0,
+		      UC_X86_REG_EAX,
+		      UC_X86_REG_EAX,
+		      { UC_X86_REG_EBX, UC_X86_REG_ECX },
+		      .brk = 45,
+		      .futex = 240,
+		      .set_thread_area = 243 } },
 };
 
 static const struct processor *processor_of(const struct target *target)

@@ -23,6 +23,7 @@ struct processor {
 	int pc;
 	unsigned argument; /* the column of the first */
 	uint64_t links;	   /* the columns that a call may link in; 0 if it pushes its address */
+	bool stack_arguments;
 	unsigned red_zone;
 	int trap_pc; /* the system register for that, if a trap does not push it */
 
@@ -39,6 +40,7 @@ struct processor {
 		unsigned brk, futex;
 		unsigned set_tls; /* puts its second argument in @tls */
 		int tls;
+		unsigned set_thread_area; /* i386 reaches the same through a segment */
 	} system;
 };
 

@@ -36,8 +36,8 @@ static const struct quirk riscv_quirks[] = {
 };
 
 static const struct quirk x86_quirks[] = {
-	{ NOT_AN_INSTRUCTION, ".*_PREFIX" },
-	{ OTHER_LENGTH, "(JCC|JMP)_2|CALLpcrel16" }, /* Intel and AMD differ */
+	{ NOT_AN_INSTRUCTION, ".*_PREFIX|CALLpcrel16" }, /* no flat code has a 16-bit call */
+	{ OTHER_LENGTH, "(JCC|JMP)_2" },		 /* Intel and AMD differ */
 	/* These write rbx or an operand, and share an opcode with many that do not. */
 	{ LIBRARY_DIFFERS, "SMSW.*|ENCL.|PCONFIG" },
 	{ 0 },
@@ -81,6 +81,18 @@ static const struct quirk x86_quirks[] = {
 	  .has_false_calls = !(which),               \
 	  .quirks = riscv_quirks }
 
+#define I386(title, fixed, free)     \
+	{ .name = (title),           \
+	  .triple = "i686",          \
+	  .features = "",            \
+	  .machine = EM_386,         \
+	  .address_size = 4,         \
+	  .fixed_bits = (fixed),     \
+	  .free_bits = (free),       \
+	  .has_false_calls = true,   \
+	  .library_registers = 0xf8, \
+	  .quirks = x86_quirks }
+
 #define X86_64(title, fixed, free)     \
 	{ .name = (title),             \
 	  .triple = "x86_64",          \
@@ -118,5 +130,8 @@ const struct space spaces[] = {
 	X86_64("x86_64, two-byte opcodes", 0x0f, 0xffffff00),
 	X86_64("x86_64, two-byte opcodes with REX", 0x0f40, 0xffff000f),
 	X86_64("x86_64, with a size prefix", 0x66, 0xffffff00),
+	I386("i386", 0, 0xffffffff),
+	I386("i386, two-byte opcodes", 0x0f, 0xffffff00),
+	I386("i386, with a size prefix", 0x66, 0xffffff00),
 	{ 0 },
 };

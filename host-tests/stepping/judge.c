@@ -23,12 +23,14 @@ struct doubt {
 	struct whole_walk walk; /* only as many frames as it has */
 };
 
-/* Outlined code works on its caller's registers, so either value of one is the caller's. */
+/* Outlined code and PC thunks work on its caller's registers, so either value of one is the
+ * caller's. */
 static uint64_t false_registers(const struct walked_frame *frame, const struct call *call)
 {
 	uint64_t known = frame->known & call->caller.known, wrong = 0;
 
-	if (call->local || (call->callee && g_str_has_prefix(call->callee->name, "OUTLINED_")))
+	if (call->local || (call->callee && (g_str_has_prefix(call->callee->name, "OUTLINED_") ||
+					     strstr(call->callee->name, ".get_pc_thunk."))))
 		return 0;
 	for (unsigned reg = 0; known >> reg; reg++)
 		if (known >> reg & 1 && frame->regs[reg] != call->caller.regs[reg])

@@ -27,6 +27,7 @@ $(eval $(call stepping_machine,rv32imafc,riscv32,-march=rv32imafc -mabi=ilp32f))
 $(eval $(call stepping_machine,rv64gc,riscv64,-march=rv64imafdc -mabi=lp64d))
 $(eval $(call stepping_machine,a64,aarch64,))
 $(eval $(call stepping_machine,x64,x86_64,))
+$(eval $(call stepping_machine,x86,i686,))
 
 # A system: the prefix of its GNU tools, which also link for clang, and what the others need.
 stepping_picolibc := /usr/lib/picolibc/riscv64-unknown-elf
@@ -55,7 +56,7 @@ stepping.$1.cflags := -fno-pie
 stepping.$1.clang := --target=$1-linux-gnu
 stepping.$1.ldflags := -lm -static -Wl,--eh-frame-hdr,-z,norelro
 endef
-$(foreach s,aarch64 x86_64,$(eval $(call stepping_linux,$s)))
+$(foreach s,aarch64 x86_64 i686,$(eval $(call stepping_linux,$s)))
 
 # Variants: flags, and sources of their own.
 stepping.lto := -flto
@@ -69,6 +70,7 @@ stepping.nops := -fpatchable-function-entry=2
 stepping.thunk := -mindirect-branch=thunk -mfunction-return=thunk -fcf-protection=none \
 	-DNO_COMPUTED_GOTO
 stepping.retpoline := -mretpoline
+stepping.pic.cflags := -fpie
 stepping.cxx.sources := cxx-library.cc
 stepping.cxx.ldflags := -lstdc++
 
@@ -84,6 +86,7 @@ stepping_builds := \
 # These take a few minutes, and the C++ library for Cortex-M takes 1.5 GB.
 stepping_long_builds := \
 	m4-gcc-O3 m33f-clang-Oz rv32iac-clang-Oz-save rv32imafc-gcc-O0 x64-gcc-O1-probe-nops \
+	x86-gcc-O2-pic-cxx x86-gcc-Os-lto x86-clang-O0 x86-clang-O2-pic-cxx x86-clang-Oz-fp \
 	m0-gcc-Os-cxx m4f-gcc-O2-cxx m3-clang-Oz-cxx \
 	$(foreach m,m0 m23 m3 m4f rv32imac rv64gc a64 x64,$m-gcc-O2-large $m-gcc-Os-lto-large \
 		$m-clang-Oz-large $m-clang-O2-fp-large)
@@ -145,9 +148,10 @@ LONG_TESTS += test-long-stepping
 test-long-stepping: $(stepping_out)/step $(stepping_long_builds:%=$(stepping_out)/%.elf)
 	$(Q)$< $(STEP) $(filter %.elf,$^)
 
-$(filter $(stepping_out)/m%-cxx.elf,$(stepping_long_builds:%=$(stepping_out)/%.elf)): | stepping-long-packages
+$(filter $(stepping_out)/m%-cxx.elf $(stepping_out)/x86-%, \
+		$(stepping_long_builds:%=$(stepping_out)/%.elf)): | stepping-long-packages
 stepping-long-packages:
-	@$(NEED) libstdc++-arm-none-eabi-newlib
+	@$(NEED) libstdc++-arm-none-eabi-newlib g++-i686-linux-gnu
 
 step-%: $(stepping_out)/step $(stepping_out)/%.elf
 	$(Q)$^ $(STEP)

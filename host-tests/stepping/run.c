@@ -87,6 +87,22 @@ static void at_instruction(uc_engine *engine, uint64_t pc, uint32_t size, void *
 	runner->last_was_new = is_new;
 }
 
+/* @request is Linux's struct user_desc: an entry of the GDT, which this chooses, and a base. */
+static uint64_t set_thread_area(uc_engine *engine, uint64_t request)
+{
+	/* Unicorn looks at the stack's segment again once any is loaded, so that needs one too. */
+	uint64_t entries[] = { 0, 0x00cff3000000ffff, 0x00cf93000000ffff };
+	const uc_x86_mmr gdt = { .base = STACK_START, .limit = sizeof(entries) - 1 };
+	uint32_t entry = 1, base = 0, stack_selector = 2 * sizeof(entries[0]);
+
+	uc_mem_write(engine, request, &entry, sizeof(entry));
+	uc_mem_read(engine, request + sizeof(entry), &base, sizeof(base));
+	entries[entry] |= (uint64_t)(base & 0xffffff) << 16 | (uint64_t)(base >> 24) << 56;
+	uc_mem_write(engine, gdt.base, entries, sizeof(entries));
+	uc_reg_write(engine, UC_X86_REG_GDTR, &gdt);
+	return uc_reg_write(engine, UC_X86_REG_SS, &stack_selector);
+}
+
 static void at_system_call(uc_engine *engine, void *context)
 {
 	struct runner *runner = context;
@@ -104,6 +120,8 @@ static void at_system_call(uc_engine *engine, void *context)
 		result = 0;
 	} else if (processor->system.tls && number == processor->system.set_tls) {
 		result = uc_reg_write(engine, processor->system.tls, &arguments[1]);
+	} else if (number && number == processor->system.set_thread_area) {
+		result = set_thread_area(engine, arguments[0]);
 	}
 	uc_reg_write(engine, processor->system.result, &result);
 }
@@ -170,6 +188,7 @@ static bool execute(struct run *run, uint64_t exit, GError **error)
 	uint64_t size = code[image->code->len - 1].end - code->start;
 	g_autofree uint8_t *marks = g_malloc0(size);
 	struct runner runner = { run, code->start, size, exit, HEAP_START, .marks = marks };
+	uint32_t status;
 	uc_hook hook;
 	uc_err fault;
 
@@ -187,9 +206,12 @@ static bool execute(struct run *run, uint64_t exit, GError **error)
 	if (!runner.exited)
 		return fail(error, "%s: it stopped at %s: %s", image->path,
 			    spot(image, runner.last), uc_strerror(fault));
-	if ((uint32_t)machine_get(machine, machine->argument))
-		return fail(error, "%s: it exited with status %" PRIu64, image->path,
-			    machine_get(machine, machine->argument));
+	status = machine->processor->stack_arguments
+			 ? machine_load(machine, machine_get(machine, machine->target->sp_column) +
+							 machine->target->address_size)
+			 : machine_get(machine, machine->argument);
+	if (status)
+		return fail(error, "%s: it exited with status %" PRIu32, image->path, status);
 	return true;
 }
 

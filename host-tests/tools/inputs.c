@@ -35,8 +35,9 @@ TEST(each_unusable_input_gets_one_line_and_no_output)
 	assert_refused("ar rc " INPUT " " KERNEL, "archive");
 	assert_refused("objcopy --only-keep-debug " KERNEL " " INPUT, "separate debug file");
 	assert_refused("objcopy -R .eh_frame -R .eh_frame_hdr " KERNEL " " INPUT, "no CFI");
-	assert_refused("x86_64-linux-gnu-gcc -m32 -nostdlib -static " SAMPLES "program.c -o " INPUT,
-		       "another architecture (i386");
+	assert_refused("x86_64-linux-gnu-gcc -mx32 -nostdlib -static " SAMPLES
+		       "program.c -o " INPUT,
+		       "another architecture (x32");
 	assert_refused("arm-none-eabi-gcc -mcpu=cortex-a7 -mthumb -nostdlib " SAMPLES
 		       "program.c -o " INPUT,
 		       "another architecture (32-bit Arm, A profile");

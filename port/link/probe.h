@@ -61,6 +61,7 @@
 	X(unspool_next) \
 	X(unspool_packed_attach) \
 	X(unspool_panic_at) \
+	X(unspool_panic_double_fault) \
 	X(unspool_panic_regs) \
 	X(unspool_panic_trap) \
 	X(unspool_print) \
@@ -91,6 +92,7 @@
 	X(unspool_regs_from_hardware) \
 	X(unspool_regs_from_switch) \
 	X(unspool_regs_from_trap) \
+	X(unspool_regs_from_tss) \
 	X(unspool_regs_get) \
 	X(unspool_regs_load) \
 	X(unspool_regs_set) \

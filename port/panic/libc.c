@@ -9,7 +9,7 @@
 
 #define ASSERTION_SIZE 120
 
-void panic_and_return(const char *message) __asm__("unspool_panic");
+UNSPOOL_ASM_ABI void panic_and_return(const char *message) __asm__("unspool_panic");
 
 #if UNSPOOL_CALLS_abort
 WEAK void libc_abort(void) __asm__("abort");

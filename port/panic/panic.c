@@ -361,7 +361,7 @@ UNSPOOL_API NOINLINE void unspool_panic_at(const char *message, const struct uns
 }
 
 #if HAS_PLAIN_PANIC
-void unspool_panic_captured(const char *message, const unspool_addr *saved)
+UNSPOOL_ASM_ABI void unspool_panic_captured(const char *message, const unspool_addr *saved)
 {
 	unsigned cpu = this_cpu(), column;
 	struct panic *panic = claim_panic(cpu);

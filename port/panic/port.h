@@ -35,7 +35,8 @@ INTERNAL void restore_machine(void);
  * and as they will be after it returns, and then calls this.
  */
 #define CAPTURED_COLUMNS (UNSPOOL_CAPTURED | column_bit(COLUMN_SP) | column_bit(COLUMN_PC))
-HIDDEN NORETURN void unspool_panic_captured(const char *message, const unspool_addr *saved);
+HIDDEN UNSPOOL_ASM_ABI NORETURN void unspool_panic_captured(const char *message,
+							    const unspool_addr *saved);
 
 /* panic.c: the two halves of unspool_panic_at(). The first is true unless a panic is under way. */
 INTERNAL bool note_panic(unsigned cpu, const char *message, const struct unspool_regs *regs,

@@ -11,15 +11,19 @@
 #define DECOY 0
 #endif
 
+#ifndef ENTRY_TYPE
+#define ENTRY_TYPE uintptr_t
+#endif
+
 #define PAGE_SIZE      4096
 #define PAGE_BITS      12
-#define LEVEL_BITS     (sizeof(uintptr_t) == 8 ? 9 : 10)
+#define LEVEL_BITS     (sizeof(ENTRY_TYPE) == 8 ? 9 : 10)
 #define MAX_IMAGE_SIZE 0x100000
 #define STACK_PAGES    4
 #define NOINLINE       __attribute__((__noinline__))
 
 typedef struct {
-	_Alignas(PAGE_SIZE) uintptr_t words[PAGE_SIZE / sizeof(uintptr_t)];
+	_Alignas(PAGE_SIZE) ENTRY_TYPE words[PAGE_SIZE / sizeof(ENTRY_TYPE)];
 } page_t;
 
 extern char image_start[] __attribute__((__visibility__("hidden")));
@@ -38,7 +42,7 @@ static uintptr_t physical_address(const void *pointer)
 static void map(page_t *table, uintptr_t address, uintptr_t physical, uintptr_t flags)
 {
 	for (unsigned shift = ADDRESS_BITS - LEVEL_BITS;; shift -= LEVEL_BITS) {
-		uintptr_t *entry = &table->words[(address >> shift) % (1U << LEVEL_BITS)];
+		ENTRY_TYPE *entry = &table->words[(address >> shift) % (1U << LEVEL_BITS)];
 
 		if (shift == PAGE_BITS) {
 			*entry = ENTRY(physical) | flags;
@@ -46,7 +50,7 @@ static void map(page_t *table, uintptr_t address, uintptr_t physical, uintptr_t 
 		}
 		if (!*entry)
 			*entry = ENTRY(physical_address(&tables[tables_used++])) | ENTRY_TABLE;
-		table = (page_t *)ENTRY_ADDRESS(*entry);
+		table = (page_t *)ENTRY_ADDRESS((uintptr_t)*entry);
 	}
 }
 
@@ -75,7 +79,7 @@ page_t *make_tables(void)
 static NOINLINE void innermost(int is_last)
 {
 	for (unsigned page = 0; DECOY && !is_last && page < STACK_PAGES; page++)
-		for (unsigned n = 0; n < PAGE_SIZE / sizeof(uintptr_t); n++)
+		for (unsigned n = 0; n < PAGE_SIZE / sizeof(ENTRY_TYPE); n++)
 			stacks[1][page].words[n] = ((volatile page_t *)stacks[0])[page].words[n];
 	if (is_last) {
 		SAY_READY();

@@ -9,6 +9,8 @@ dump_dir := qemu-tests/dump
 dump_high := 0xffffffff80000000
 
 dump.x86-slid := pc $(dump_high) 0x1600000 0xffffc90000008000 48 -DDECOY=1
+dump.i386-slid := pc32 0xc0000000 0x1600000 0xe0008000 32 -fpie
+dump.i386-pae := pc32 0xc0000000 0 0xe0008000 39 -fpie -DENTRY_TYPE=uint64_t
 dump.aarch64-high := virt-aarch64 0xffff800008000000 0 0xffff800040008000 48
 dump.aarch64-slid-signed := virt-aarch64 0xffffffc008000000 0x1234560000 0xffffff8000008000 39 \
 	-mbranch-protection=pac-ret
@@ -19,13 +21,15 @@ dump.rv64-slid-nameless := virt-riscv64 $(dump_high) 0x1600000 0xffff8f800000800
 dump.rv32-high := virt-riscv32 0xc0000000 0 0xe0008000 32
 dump.rv64-ambiguous := virt-riscv64 $(dump_high) 0 0xffffffc800008000 39 -DDECOY=1
 QUICK_DUMPS := x86-slid aarch64-slid-signed rv64-slid-nameless rv64-ambiguous
-LONG_DUMPS := aarch64-high aarch64-high-stack rv64-own-address rv32-high
+LONG_DUMPS := aarch64-high aarch64-high-stack rv64-own-address rv32-high i386-slid i386-pae
 DUMPS := $(QUICK_DUMPS) $(LONG_DUMPS)
 
 dump_loaded.x86_64 := 0x100000
+dump_loaded.i386 := 0x100000
 dump_loaded.aarch64 := 0x40200000
 dump_loaded.riscv := 0x80000000
 dump_qemu.pc := qemu-system-x86_64 -nodefaults -bios qboot.rom -cpu max
+dump_qemu.pc32 := qemu-system-i386 -nodefaults -bios qboot.rom -cpu max
 dump_qemu.virt-aarch64 := qemu-system-aarch64 -M virt -cpu max,pauth-impdef=on
 dump_qemu.virt-riscv64 := qemu-system-riscv64 -M virt -bios none
 dump_qemu.virt-riscv32 := qemu-system-riscv32 -M virt -bios none

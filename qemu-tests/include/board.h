@@ -99,9 +99,10 @@ void board_step_stop(void);
 
 enum board_instruction {
 	BOARD_OTHER,
-	BOARD_CALL,	   /* it comes back to the next instruction, with SP as it was */
-	BOARD_HELPER_CALL, /* to a leaf that may change SP or come back elsewhere */
-	BOARD_RETURN,	   /* needed only for the last instruction of such a leaf */
+	BOARD_CALL,	      /* it comes back to the next instruction, with SP as it was */
+	BOARD_HELPER_CALL,    /* to a leaf that may change SP or come back elsewhere */
+	BOARD_POPPING_RETURN, /* it also takes @size bytes of arguments off the stack */
+	BOARD_RETURN,	      /* needed only for the last instruction of such a leaf */
 };
 
 /* Sets @size for a call. A conditional call that is not taken needs no care. */

@@ -108,7 +108,8 @@ static void follow(const struct step_state *now)
 		push(last == BOARD_CALL ? SHADOW_CALL : SHADOW_HELPER, &previous, size);
 	else if (top() && top()->kind == SHADOW_HELPER)
 		follow_helper(last, now);
-	else if (top() && top()->state.pc == now->pc && top()->state.sp == now->sp)
+	else if (top() && top()->state.pc == now->pc &&
+		 top()->state.sp + (last == BOARD_POPPING_RETURN ? size : 0) == now->sp)
 		shadow->depth--;
 }
 

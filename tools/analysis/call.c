@@ -131,8 +131,42 @@ static bool has_prologue(const struct program *program, const struct state *stat
 static struct value handlers_result(const struct program *program, const struct state *state)
 {
 	const struct value *argument = &state->regs[program->isa->argument];
+	const struct slot *pushed = program->isa->stack_arguments
+					    ? state_slot(program, state, &state->regs[program->sp])
+					    : NULL;
 
+	if (pushed && is_on_stack(program, &pushed->value))
+		return pushed->value;
 	return is_on_stack(program, argument) ? *argument : state->regs[program->sp];
+}
+
+/* By how much the CFI says that SP rises at @next, where nothing else about the frame changes. */
+static int64_t stated_rise(const struct program *program, uint64_t next)
+{
+	const struct unwind_rule *before = program_rule(program, next - 1);
+	const struct unwind_rule *after = program_rule(program, next);
+
+	if (!before || !after || before->cfa_by_expression || after->cfa_by_expression ||
+	    before->cfa_column != program->sp || after->cfa_column != program->sp)
+		return 0;
+	for (unsigned reg = 0; reg < program->isa->registers; reg++)
+		if (before->columns[reg].kind != after->columns[reg].kind ||
+		    before->columns[reg].value != after->columns[reg].value)
+			return 0;
+	return MAX(before->cfa_offset - after->cfa_offset, 0);
+}
+
+/* Of a callee that is out of sight, only the caller's CFI tells what it takes off the stack. */
+static void pop_arguments(struct trace *trace, const struct insn *insn,
+			  const struct function *callee, struct state *state)
+{
+	const struct program *program = trace->program;
+	struct value *sp = &state->regs[program->sp];
+	bool known = callee && callee->pops_known;
+
+	trace->outcome.assumes_pops |= !known;
+	*sp = value_add(program, *sp,
+			known ? callee->pops : stated_rise(program, insn->address + insn->length));
 }
 
 /* Goes on after a call to a function that keeps to the ABI. @callee is NULL if it is not known. */
@@ -151,6 +185,8 @@ static void call_ordinary(struct trace *trace, const struct block *block, const 
 	if (callee ? !callee->may_return || callee->rethrows
 		   : to->kind == VALUE_IMPORT && to->origin == IMPORT_NORETURN)
 		return;
+	if (program->isa->callees_pop)
+		pop_arguments(trace, insn, callee, state);
 	state_call(program, state, lost_to(program, callee));
 	if (trace->entered && !state->regs[program->isa->result].kind)
 		state->regs[program->isa->result] = result;

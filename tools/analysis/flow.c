@@ -193,7 +193,7 @@ static void observe(struct trace *trace, const struct insn *insn, const struct s
 	struct outcome *outcome = &trace->outcome;
 	const struct value *sp = &state->regs[program->sp];
 
-	outcome->like_a_trap |= insn->reads_cause;
+	outcome->like_a_trap |= insn->reads_cause || insn->saves_all;
 	outcome->sets_trap_pc |= insn->system == SYSTEM_PC && insn->system_from != REG_ZERO;
 	outcome->unbalanced |= is_by_cfa(program, sp) && sp->offset > 0;
 	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++) {

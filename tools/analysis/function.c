@@ -168,6 +168,8 @@ static void summarise(const struct trace *trace)
 
 	function->may_return = outcome->may_return || !sensible;
 	function->moves_sp = outcome->moves_sp;
+	function->pops = outcome->pops;
+	function->pops_known = outcome->pops_known && sensible;
 	function->is_root = outcome->loads_sp && !outcome->returns && !outcome->leaves_trap &&
 			    !outcome->like_a_trap && !outcome->restores_sp;
 	function->returns = outcome->returns && sensible;

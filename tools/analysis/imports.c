@@ -65,7 +65,8 @@ GHashTable *imports_load(const struct image *image)
 	struct elf_section section;
 
 	for (size_t n = 1; elf_section(image->elf, n, &section); n++)
-		if (section.type == SHT_RELA && section.flags & SHF_ALLOC)
+		if ((section.type == SHT_RELA || section.type == SHT_REL) &&
+		    section.flags & SHF_ALLOC)
 			add_imports(image->elf, &section, imports);
 	return imports;
 }

@@ -63,6 +63,16 @@ static uint64_t mend(const struct view *view, uint64_t wrong, struct unwind_rule
 	return mended;
 }
 
+/* Moves the CFA up by @distance, and leaves every register where it is. */
+static bool raise_cfa(struct unwind_rule *rule, int64_t distance)
+{
+	rule->cfa_offset += distance;
+	for (size_t n = 0; n < G_N_ELEMENTS(rule->columns); n++)
+		if (rule->columns[n].kind == PLACE_OFFSET)
+			rule->columns[n].value -= distance;
+	return !rule->cfa_by_expression;
+}
+
 /* The CFA is counted from @base if that will do. */
 static bool derive(const struct view *view, unsigned base, struct unwind_rule *rule)
 {
@@ -83,10 +93,12 @@ static bool derive(const struct view *view, unsigned base, struct unwind_rule *r
 
 	/* A handler may change where the trap returns to, and that is then the truth. */
 	rule->columns[target->pc_column] = (struct place){ PLACE_OFFSET, -(int64_t)program->word };
-	rule->columns[program->sp] = (struct place){ PLACE_OFFSET, program->isa->trap_sp };
+	if (!program->isa->short_traps)
+		rule->columns[program->sp] = (struct place){ PLACE_OFFSET, program->isa->trap_sp };
 	rule->columns[target->status_column] =
 		(struct place){ PLACE_OFFSET, program->isa->trap_status };
-	return mend(view, all & ~BIT(target->pc_column), rule);
+	return mend(view, all & ~BIT(target->pc_column), rule) &&
+	       (!program->isa->short_traps || raise_cfa(rule, program->isa->trap_sp));
 }
 
 bool plainest_rule(const struct trace *trace, const struct state *state, uint64_t lost,
@@ -146,6 +158,9 @@ enum verdict judge(const struct trace *trace, const struct state *state, uint64_
 		return VERDICT_NONE;
 	if (!wrong)
 		return VERDICT_TRUE;
+	/* Only a return that balances shows that SP was followed rightly past such a call. */
+	if (trace->outcome.assumes_pops && (trace->outcome.opaque || !trace->outcome.returns))
+		return VERDICT_NONE;
 	*rule = *stated;
 	if (!mend(&view, wrong, rule))
 		return VERDICT_NONE;

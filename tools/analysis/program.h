@@ -42,6 +42,9 @@ struct function {
 	uint64_t keeps; /* registers that every return leaves as they were */
 	uint64_t drops; /* preserved ones that its rules cannot recover */
 
+	int64_t pops; /* bytes of arguments that it takes off the stack, if @pops_known */
+	bool pops_known;
+
 	GPtrArray *tail_callees;
 	GArray *claims; /* struct claim */
 };

@@ -53,6 +53,9 @@ struct outcome {
 	bool has_prologue;    /* by a call, it has saved what only a callee would */
 	bool like_a_trap;     /* it saves scratch registers, or asks why it was entered */
 	bool rethrows;	      /* it calls _Unwind_Resume */
+	bool assumes_pops;    /* it calls something of which that is not known */
+	bool pops_known;      /* @pops is what it takes off its caller's stack as it returns */
+	int64_t pops;
 	bool sets_trap_pc;
 	bool leaves_trap; /* with SP at @trap_sp from the CFA, unless it switches */
 	unsigned trap_pc; /* the DWARF number of the system register that it returns through */

@@ -70,6 +70,25 @@ static void leave(struct trace *trace, const struct state *state, bool returns, 
 	trace->outcome.keeps &= keeps & state_unchanged(trace->program, state);
 }
 
+static void note_pops(struct outcome *outcome, int64_t pops)
+{
+	outcome->conflict |= outcome->pops_known && outcome->pops != pops;
+	outcome->pops_known = true;
+	outcome->pops = pops;
+}
+
+/* What a return takes off the stack besides its address, as "ret $8" does. */
+static int64_t popped_by(const struct program *program, const struct insn *insn)
+{
+	int64_t rise = 0;
+
+	if (!program->isa->callees_pop || insn->flow != FLOW_JUMP)
+		return 0;
+	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++)
+		rise += op->kind == OP_SET && op->reg == program->sp ? op->imm : 0;
+	return rise ? rise - program->word : 0;
+}
+
 static void tail_call(struct trace *trace, struct function *callee, const struct state *state)
 {
 	struct function *function = trace->function;
@@ -79,6 +98,8 @@ static void tail_call(struct trace *trace, struct function *callee, const struct
 			function->tail_callees = g_ptr_array_new();
 		g_ptr_array_add(function->tail_callees, callee);
 	}
+	if (callee->pops_known)
+		note_pops(&trace->outcome, callee->pops);
 	if (callee->may_return)
 		leave(trace, state, callee->returns, callee->keeps | trace->program->preserved);
 }
@@ -232,11 +253,12 @@ void jump(struct trace *trace, const struct block *block, const struct value *to
 			jump_to_unknown(trace, to, insn, state);
 	} else if (!is_by_cfa(program, sp)) {
 		vanish(trace, state);
-	} else if (sp->offset || trace->entered) {
+	} else if (sp->offset != popped_by(program, insn) || trace->entered) {
 		trace->outcome.unbalanced = trace->outcome.may_return = true;
 		trace->outcome.moves_sp = true;
 		trace->outcome.last_exit = insn->address;
 	} else {
+		note_pops(&trace->outcome, sp->offset);
 		leave(trace, state, true, UINT64_MAX);
 	}
 }

@@ -111,12 +111,12 @@ static bool read_core(struct core *core, GError **error)
 		return fail(error, "the ELF file is cut off or damaged");
 	if (elf.type != ET_CORE)
 		return fail(error, "an ELF file, but no core; give images with -e");
-	crash->address_size = elf.address_size;
 	crash->target = target_of_elf(&elf, &other);
 	if (!crash->target)
 		return fail(error,
 			    "a core of another architecture (%s, ELF machine %u), not one of %s",
 			    other, elf.machine, known);
+	crash->address_size = crash->target->address_size;
 	return read_segments(core, &elf, error);
 }
 

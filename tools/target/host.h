@@ -42,6 +42,7 @@ struct host {
 	 */
 	const uint16_t *core_registers;
 	unsigned core_register_count, core_words;
+	bool has_wide_cores;	 /* QEMU writes an ELF64 file if any memory reaches 4 GiB */
 	uint64_t running_status; /* bits that GDB expects in the status register */
 	const char *gdb_description;
 	/* If return addresses may be signed: Linux's note for the mask, and its bit in AT_HWCAP. */

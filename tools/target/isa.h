@@ -25,8 +25,12 @@ struct isa {
 	bool thumb;		   /* code addresses are odd, and hardware calls trap handlers */
 	bool reviewed; /* a walk reads the code at an interrupted PC, unless its rule is proven */
 
+	bool callees_pop;     /* a function may take its arguments off the stack as it returns */
+	bool stack_arguments; /* the first argument may be on the stack, and not in @argument */
+
 	/* Where a trap pushes these, counted from just above its PC. Zero if it pushes nothing. */
 	int trap_sp, trap_status;
+	bool short_traps; /* it pushes no SP, so @trap_sp is where the interrupted stack begins */
 };
 
 const struct isa *isa_of(const struct image *image);

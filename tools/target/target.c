@@ -46,7 +46,10 @@ const struct target *target_of_elf(const struct elf_file *elf, const char **othe
 {
 	*other = machine_name(elf->machine, elf->address_size);
 	for (const struct target *const *t = targets; *t; t++) {
-		if ((*t)->machine != elf->machine || (*t)->address_size != elf->address_size)
+		bool any_class = elf->type == ET_CORE && (*t)->host->has_wide_cores;
+
+		if ((*t)->machine != elf->machine ||
+		    ((*t)->address_size != elf->address_size && !any_class))
 			continue;
 		*other = (*t)->host->other_processor ? (*t)->host->other_processor(elf) : NULL;
 		if (!*other)

@@ -36,6 +36,11 @@ typedef uintptr_t unspool_addr;
 #define UNSPOOL_API UNSPOOL_EXTERN
 #endif
 
+/* For a function in assembly, where the compiler's flags can change how arguments are passed. */
+#ifndef UNSPOOL_ASM_ABI
+#define UNSPOOL_ASM_ABI
+#endif
+
 #define UNSPOOL_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
 
 /* Follows a call that looks at its caller's frame, which a tail call would remove. */

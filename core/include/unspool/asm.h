@@ -54,7 +54,7 @@
 #endif
 
 /* Compilers for bare metal emit none, and a linker warns if only some objects have one. */
-#if defined(__linux__) || defined(__x86_64__)
+#if defined(__linux__) || defined(__x86_64__) || defined(__i386__)
 #define UNSPOOL_STACK_NOTE .pushsection .note.GNU-stack, "", %progbits; .popsection
 #else
 #define UNSPOOL_STACK_NOTE

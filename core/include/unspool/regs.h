@@ -50,7 +50,7 @@ UNSPOOL_API bool unspool_regs_get(const struct unspool_regs *regs, unsigned dwar
 UNSPOOL_API const char *unspool_reg_name(unsigned dwarf_number, char name[UNSPOOL_REG_NAME_SIZE]);
 
 #ifndef UNSPOOL_FOREIGN
-UNSPOOL_EXTERN void unspool_capture_caller(struct unspool_regs *regs);
+UNSPOOL_EXTERN UNSPOOL_ASM_ABI void unspool_capture_caller(struct unspool_regs *regs);
 
 /* The registers of the calling function, valid until it returns. It has a symbol too. */
 UNSPOOL_INLINE void unspool_capture(struct unspool_regs *regs)

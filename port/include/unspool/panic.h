@@ -75,7 +75,8 @@ UNSPOOL_API void unspool_warn_at(const char *message, const struct unspool_regs 
 				 const struct unspool_cause *cause);
 
 /* The same two, from the calling function. */
-UNSPOOL_EXTERN __attribute__((__noreturn__)) void unspool_panic(const char *message);
+UNSPOOL_EXTERN UNSPOOL_ASM_ABI __attribute__((__noreturn__)) void
+unspool_panic(const char *message);
 
 #ifndef UNSPOOL_LIBRARY
 UNSPOOL_INLINE void unspool_warn(const char *message)

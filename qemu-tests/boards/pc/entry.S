@@ -85,3 +85,13 @@ UNSPOOL_FUNCTION(board_timer)
 	sti
 	ret
 UNSPOOL_END(board_timer)
+
+UNSPOOL_FUNCTION(pc_set_trap_flag)
+	pushfq
+	.cfi_adjust_cfa_offset 8
+	andq	$~FLAG_TRAP, (%rsp)
+	orq	%rdi, (%rsp)
+	popfq
+	.cfi_adjust_cfa_offset -8
+	ret
+UNSPOOL_END(pc_set_trap_flag)

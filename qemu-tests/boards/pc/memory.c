@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Stacks and page tables. The first 8 MiB are mapped at 0, and again wherever the image runs. */
+/* Page tables. The first 8 MiB are mapped at 0, and again wherever the image runs. */
 #include "board.h"
 
-#define HIDDEN	     __attribute__((__visibility__("hidden")))
-#define PAGE_ALIGNED __attribute__((__aligned__(PAGE_SIZE)))
-#define NOINIT	     __attribute__((__section__(".noinit")))
+#define HIDDEN __attribute__((__visibility__("hidden")))
 
 #define ENTRIES	    512
 #define PAGE_TABLES 4
@@ -13,30 +11,6 @@
 
 #define INDEX(address, level) ((address) >> (12 + 9 * (level)) & (ENTRIES - 1))
 
-/* Room for 100,000 frames of 16 bytes. */
-#define DEEP_STACK_SIZE (392 * PAGE_SIZE)
-
-static NOINIT PAGE_ALIGNED char stacks[PC_CPUS][STACKS_PER_CPU][STACK_SIZE];
-static NOINIT PAGE_ALIGNED struct {
-	char guard[PAGE_SIZE], stack[DEEP_STACK_SIZE];
-} deep;
-
-#define STACKS_OF(cpu)                                                          \
-	UNSPOOL_STACK(stacks[cpu][STACK_IRQ], "irq"),                           \
-		UNSPOOL_STACK(stacks[cpu][STACK_BOOT], "boot"),                 \
-		UNSPOOL_STACK(stacks[cpu][STACK_NMI], "nmi"),                   \
-		UNSPOOL_STACK(stacks[cpu][STACK_DOUBLE_FAULT], "double-fault"), \
-		UNSPOOL_STACK(stacks[cpu][STACK_DEBUG], "debug")
-
-const struct unspool_stack pc_stacks[PC_STACK_COUNT] = {
-	STACKS_OF(0),
-	STACKS_OF(1),
-	UNSPOOL_STACK(deep.stack, "deep"),
-};
-
-/* For the assembly files. */
-char *const pc_irq_stack_top = stacks[0][STACK_IRQ + 1];
-char *const pc_boot_stack_tops[PC_CPUS] = { stacks[0][STACK_BOOT + 1], stacks[1][STACK_BOOT + 1] };
 HIDDEN PAGE_ALIGNED uint64_t pc_pml4[ENTRIES];
 
 static PAGE_ALIGNED uint64_t pdpt[ENTRIES], low_pd[ENTRIES], high_pd[ENTRIES], apic_pd[ENTRIES];
@@ -84,10 +58,4 @@ void pc_set_page_flags(const void *address, unsigned flags)
 
 	pages[page] = page * PAGE_SIZE | flags;
 	__asm__ __volatile__("invlpg (%0)" : : "r"(address) : "memory");
-}
-
-struct unspool_range board_guarded_stack(void)
-{
-	pc_set_page_flags(deep.guard, 0);
-	return pc_stacks[PC_STACK_COUNT - 1].range;
 }

@@ -2,7 +2,8 @@
 pc_dir := qemu-tests/boards/pc
 TEST_PACKAGES += nasm gdb-multiarch
 
-build/pc/module/module.bin: $(wildcard $(pc_dir)/module/* $(pc_dir)/*.h qemu-tests/include/*.h)
+build/pc/module/module.bin: $(wildcard $(pc_dir)/module/* $(pc_dir)/*.h $(pc_dir)/../x86/*.h \
+		qemu-tests/include/*.h)
 	@mkdir -p $(@D)
 	$(Q)$(pc.gcc) $(call qemu_cflags,pc,gcc-O2) -fno-omit-frame-pointer -nostdlib -static \
 		-Wl,--build-id=none,--no-warn-rwx-segments -T$(pc_dir)/module/link.ld \

@@ -15,10 +15,18 @@ ALWAYS_INLINE void mask_interrupts(void)
 
 ALWAYS_INLINE void call_on_stack(void *top, void (*function)(unsigned), unsigned argument)
 {
+#ifdef __i386__
+	/* The argument is both in eax and on the stack, since -mregparm defines no macro. */
+	__asm__ __volatile__("mov %0, %%esp; and $-16, %%esp; sub $12, %%esp; push %2; call *%1"
+			     :
+			     : "r"(top), "r"(function), "a"(argument)
+			     : "memory");
+#else
 	__asm__ __volatile__("mov %0, %%rsp\n\tcall *%1"
 			     :
 			     : "r"(top), "r"(function), "D"(argument)
 			     : "memory");
+#endif
 	__builtin_unreachable();
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* x86_64 return addresses and trap frames. */
+/* x86 return addresses and trap frames. */
 #include "../../core/base/arch.h"
 
 #define SELECTOR_PRIVILEGE 3

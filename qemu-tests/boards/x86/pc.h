@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* What the files of this board share. Assembly may include it. */
+/* What the files of the boards pc and pc32 share. Assembly may include it. */
 #ifndef PC_H
 #define PC_H
+
+#include "width.h"
 
 #define PC_CPUS	     2
 #define LOAD_ADDRESS 0x100000 /* as in link.ld */
@@ -18,6 +20,10 @@
 #define PAGE_WRITABLE 0x02
 #define PAGE_USER     0x04
 #define PAGE_LARGE    0x80
+
+#define GATE_INTERRUPT 0x8e
+#define GATE_USER      0x60
+#define TSS_AVAILABLE  0x89
 
 #define FLAG_TRAP 0x100
 
@@ -36,7 +42,9 @@
 #ifndef __ASSEMBLER__
 #include <unspool/trap.h>
 
-/* memory.c */
+#define PAGE_ALIGNED __attribute__((__aligned__(PAGE_SIZE)))
+
+/* stacks.c and memory.c */
 
 enum pc_stack {
 	STACK_IRQ, /* under the others, and the tasks' stacks are under it */
@@ -61,7 +69,12 @@ uintptr_t pc_map_memory(void);
 void pc_relocate(uintptr_t bias);
 void pc_set_page_flags(const void *address, unsigned flags);
 
-/* traps.c */
+/* descriptors.c and interrupts.c */
+
+struct __attribute__((__packed__)) table_pointer {
+	uint16_t limit;
+	const void *base;
+};
 
 typedef void trap_handler(struct unspool_trap_frame *frame);
 
@@ -69,6 +82,7 @@ typedef void trap_handler(struct unspool_trap_frame *frame);
 extern trap_handler *volatile pc_handlers[VECTOR_COUNT];
 
 void pc_init_cpu(unsigned cpu);
+void pc_load_tables(unsigned cpu);
 void pc_set_gate(unsigned vector, uintptr_t entry);
 void pc_open_gate_to_users(unsigned vector);
 uintptr_t pc_gate(unsigned vector);
@@ -79,9 +93,16 @@ void pc_arm_timer(void (*handler)(void));
 void pc_send_nmi(unsigned cpu);
 void pc_nmi_self(void); /* begins with TRUTH, and waits for ever */
 
+/* Makes the code of @frame take a trap, and returns the frame that now resumes in its stub. */
+struct unspool_trap_frame *pc_deliver(struct unspool_trap_frame *frame, unsigned vector);
+
 /* entry.S */
-void pc_switch(uintptr_t *from_sp, uintptr_t to_sp);
+UNSPOOL_ASM_ABI void pc_switch(uintptr_t *from_sp, uintptr_t to_sp);
 void pc_task_start(void);
+UNSPOOL_ASM_ABI void pc_set_trap_flag(uintptr_t flag);
+
+/* What one width adds to the code that is stepped through. */
+void pc_workload(void);
 #endif
 
 #endif

@@ -9,28 +9,32 @@ extern const char boot32[], start[], start_end[], text_end[];
 extern const char vector_0[], irq_entry[], pc_switch_end[];
 
 static const struct unspool_slot trap_slots[] = {
-	{ UNSPOOL_REG_RBP, TRAP_OFFSET(rbp) },
-	{ UNSPOOL_REG_R10, TRAP_OFFSET(r10) }, /* gcc realigns frames with these two */
-	{ UNSPOOL_REG_R13, TRAP_OFFSET(r13) },
+	{ UNSPOOL_REG_FP, TRAP_OFFSET(BP) },
+	PC_REALIGNING_SLOTS(TRAP_OFFSET),
 	UNSPOOL_HARDWARE_SLOTS(TRAP_OFFSET(hardware)),
 };
-static const struct unspool_layout trap_layout = { .slots = trap_slots,
-						   .slot_count = 6,
-						   .interrupted = true };
+static const struct unspool_layout trap_layout = {
+	.slots = trap_slots,
+	.slot_count = sizeof(trap_slots) / sizeof(trap_slots[0]),
+	.size = PC_LAYOUT_SIZE(struct unspool_trap_frame),
+	.interrupted = true
+};
 
 static const struct unspool_slot switch_slots[] = {
-	{ UNSPOOL_REG_RBP, offsetof(struct unspool_switch_frame, rbp) },
-	{ UNSPOOL_REG_RIP, offsetof(struct unspool_switch_frame, rip) },
+	{ UNSPOOL_REG_FP, offsetof(struct unspool_switch_frame, BP) },
+	{ UNSPOOL_REG_PC, offsetof(struct unspool_switch_frame, IP) },
 };
 static const struct unspool_layout switch_layout = { .slots = switch_slots,
 						     .slot_count = 2,
 						     .size = sizeof(struct unspool_switch_frame) };
 
 static const struct unspool_stub stubs[] = {
-	{ .range = UNSPOOL_RANGE(vector_0, irq_entry), .layout = &trap_layout },
+	{ .range = UNSPOOL_RANGE(vector_0, irq_entry),
+	  .layout = &trap_layout,
+	  .base = PC_TRAP_BASE },
 	{ .range = UNSPOOL_RANGE(irq_entry, pc_switch),
 	  .layout = &trap_layout,
-	  .base = UNSPOOL_REG_RBP },
+	  .base = UNSPOOL_REG_FP },
 	{ .range = UNSPOOL_RANGE(pc_switch, pc_switch_end), .layout = &switch_layout },
 };
 

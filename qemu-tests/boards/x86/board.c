@@ -40,8 +40,8 @@ void board_task_init(struct board_task *task, struct unspool_range stack, void (
 	struct unspool_switch_frame *frame = (struct unspool_switch_frame *)stack.end - 1;
 
 	*frame = (struct unspool_switch_frame){
-		.rbx = (uintptr_t)entry,
-		.rip = (uintptr_t)pc_task_start,
+		.BX = (uintptr_t)entry,
+		.IP = (uintptr_t)pc_task_start,
 	};
 	task->sp = (uintptr_t)frame;
 }

@@ -7,7 +7,7 @@
 #ifndef PC_NO_CFI
 #define USED __attribute__((__used__))
 
-/* Its frame is found by rbp, so a trace goes on only if the trap's rbp was recovered. */
+/* Its frame is found by the frame pointer, so a trace goes on only if the trap's was recovered. */
 static TRACED void raise_spare_vector(void)
 {
 	TRUTH;
@@ -26,7 +26,7 @@ static void declare(const struct unspool_stub *stub)
 extern const char nasm_stub[], nasm_stub_end[], nasm_odd_stub[], nasm_odd_stub_end[];
 
 struct nasm_frame {
-	uint64_t r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax;
+	uintptr_t saved[NASM_SAVED_WORDS];
 	struct unspool_hardware_frame hardware;
 };
 
@@ -35,7 +35,7 @@ void nasm_odd_handler(void);
 
 USED TRACED void nasm_handler(const struct nasm_frame *frame)
 {
-	TRUTH_TRAP(frame->hardware.rip);
+	TRUTH_TRAP(frame->hardware.IP);
 
 	crash_by_store();
 }
@@ -47,7 +47,9 @@ SCENARIO(nasm_stub_by_layout)
 		UNSPOOL_HARDWARE_SLOTS(offsetof(struct nasm_frame, hardware)),
 	};
 	static const struct unspool_layout layout = { .slots = slots,
-						      .slot_count = 3,
+						      .slot_count =
+							      sizeof(slots) / sizeof(slots[0]),
+						      .size = PC_LAYOUT_SIZE(struct nasm_frame),
 						      .interrupted = true };
 	static const struct unspool_stub stub = {
 		.range = UNSPOOL_RANGE(nasm_stub, nasm_stub_end),
@@ -68,12 +70,12 @@ SCENARIO_BY_NAME(nasm_stub_undeclared)
 }
 
 USED struct odd_context {
-	uint64_t rip, rsp, rbp;
+	uintptr_t ip, sp, bp;
 } odd_context;
 
 USED TRACED void nasm_odd_handler(void)
 {
-	TRUTH_TRAP(odd_context.rip);
+	TRUTH_TRAP(odd_context.ip);
 
 	crash_by_store();
 }
@@ -82,9 +84,9 @@ static bool unwind_odd_stub(void *context, const struct unspool_cursor *cursor,
 			    struct unspool_regs *caller)
 {
 	(void)context, (void)cursor;
-	unspool_regs_set_pc(caller, odd_context.rip, true);
-	unspool_regs_set(caller, UNSPOOL_REG_RSP, odd_context.rsp);
-	unspool_regs_set(caller, UNSPOOL_REG_RBP, odd_context.rbp);
+	unspool_regs_set_pc(caller, odd_context.ip, true);
+	unspool_regs_set(caller, UNSPOOL_REG_SP, odd_context.sp);
+	unspool_regs_set(caller, UNSPOOL_REG_FP, odd_context.bp);
 	return true;
 }
 
@@ -106,7 +108,7 @@ SCENARIO(nasm_stub_by_hook)
 #endif
 #define HANDLER static __attribute__((__interrupt__)) void
 
-HANDLER starts_from_the_frame(struct unspool_hardware_frame *frame, uint64_t error_code)
+HANDLER starts_from_the_frame(struct unspool_hardware_frame *frame, uintptr_t error_code)
 {
 	struct unspool_cause cause;
 	struct unspool_regs regs;
@@ -135,7 +137,7 @@ SCENARIO(compiled_handler_starts_from_the_hardware_frame)
 
 static TRACED void warn_or_crash(struct unspool_hardware_frame *frame, unspool_addr error_code)
 {
-	TRUTH_TRAP(frame->rip);
+	TRUTH_TRAP(frame->IP);
 
 	if (error_code)
 		crash_by_trap();
@@ -143,7 +145,7 @@ static TRACED void warn_or_crash(struct unspool_hardware_frame *frame, unspool_a
 	expect_trace(current_truth[0], NULL);
 }
 
-HANDLER with_error_code(struct unspool_hardware_frame *frame, uint64_t error_code)
+HANDLER with_error_code(struct unspool_hardware_frame *frame, uintptr_t error_code)
 {
 	unspool_call_from_handler(frame, error_code, warn_or_crash);
 }
@@ -176,16 +178,14 @@ void trap_with_numbered_registers(void);
 
 /* clang-format off */
 #define NUMBERED(dwarf_number) (0x1000 + (dwarf_number))
-#define SET(NAME, name)	       movq $(NUMBERED(UNSPOOL_REG_##NAME)), %name
+#define SET(NAME, name)	       mov $(NUMBERED(UNSPOOL_REG_##NAME)), %name
 
 __asm__(".text;" UNSPOOL_ASM(
 	UNSPOOL_TRAP_STUB(inline_stub, VECTOR_SPARE, inline_handler);
 
 	UNSPOOL_FUNCTION(trap_with_numbered_registers);
 	UNSPOOL_SAVE_SWITCH_FRAME;
-	SET(RAX, rax); SET(RDX, rdx); SET(RCX, rcx); SET(RBX, rbx); SET(RSI, rsi); SET(RDI, rdi);
-	SET(RBP, rbp); SET(R8, r8); SET(R9, r9); SET(R10, r10); SET(R11, r11); SET(R12, r12);
-	SET(R13, r13); SET(R14, r14); SET(R15, r15);
+	PC_EACH_REGISTER(SET);
 	int $(VECTOR_SPARE);
 	UNSPOOL_RESTORE_SWITCH_FRAME;
 	ret;
@@ -205,7 +205,7 @@ static TRACED void check_numbers(const struct unspool_regs *regs, uintptr_t sp)
 		unspool_addr value = 0;
 
 		CHECK(unspool_reg(&cursor, n, &value) == UNSPOOL_REG_KNOWN);
-		CHECK(value == (n == UNSPOOL_REG_RSP ? sp : NUMBERED(n)));
+		CHECK(value == (n == UNSPOOL_REG_SP ? sp : NUMBERED(n)));
 	}
 }
 
@@ -214,9 +214,9 @@ USED void inline_handler(struct unspool_trap_frame *frame)
 	struct unspool_regs regs;
 
 	unspool_capture(&regs);
-	check_numbers(&regs, frame->hardware.rsp);
+	check_numbers(&regs, TRAP_SP(frame));
 	unspool_regs_from_trap(&regs, frame);
-	check_numbers(&regs, frame->hardware.rsp);
+	check_numbers(&regs, TRAP_SP(frame));
 	say("checked\n");
 }
 

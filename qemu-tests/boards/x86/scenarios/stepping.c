@@ -3,29 +3,20 @@
  * Stepping by EFLAGS.TF. A real interrupt clears that flag, so to step through entry stubs the
  * debug handler delivers interrupts itself, pushing what the processor would have pushed.
  */
-#include <unspool/cfi.h>
-
 #include "kernel.h"
 #include "step.h"
 
-#define OPCODE_CALL	 0xe8
-#define OPCODE_INDIRECT	 0xff /* a call if its ModRM has 2 in the reg field */
-#define PREFIX_ADDRESS32 0x67 /* linkers pad a relaxed call with it */
-#define PREFIX_REX	 0x40
+#define OPCODE_CALL	  0xe8
+#define OPCODE_RETURN	  0xc3
+#define OPCODE_RETURN_POP 0xc2
+#define OPCODE_INDIRECT	  0xff /* a call if its ModRM has 2 in the reg field */
+#define PREFIX_ADDRESS32  0x67 /* linkers pad a relaxed call with it */
+#define PREFIX_REX	  0x40
 
 #define RED_ZONE_WORDS	  16
-#define POISON		  0xdeadbeefdeadbeef
+#define POISON		  ((uintptr_t)0xdeadbeefdeadbeef)
 #define INTERRUPT_SPACING 701 /* stops, at the most */
 #define MAX_NESTING	  2
-
-/* clang-format off */
-__asm__(".text;" UNSPOOL_ASM(UNSPOOL_FUNCTION(set_trap_flag);
-			     pushfq; .cfi_adjust_cfa_offset 8;
-			     andq $~(FLAG_TRAP), (%rsp); orq %rdi, (%rsp);
-			     popfq; .cfi_adjust_cfa_offset -8;
-			     ret; UNSPOOL_END(set_trap_flag)));
-/* clang-format on */
-void set_trap_flag(uintptr_t flag);
 
 /* The size of a ModRM byte with its SIB and displacement. */
 static unsigned operand_size(const uint8_t *modrm)
@@ -36,36 +27,57 @@ static unsigned operand_size(const uint8_t *modrm)
 	return 1 + has_sib + (mod == 1 ? 1 : mod == 2 || (mod == 0 && base == 5) ? 4 : 0);
 }
 
+/* i386 code reads the PC by a call: to a thunk that loads its return address, or to a pop. */
+static enum board_instruction direct_call(const uint8_t *code)
+{
+	int32_t distance;
+	uint32_t first;
+
+	__builtin_memcpy(&distance, code + 1, sizeof(distance));
+	__builtin_memcpy(&first, code + 5 + distance, sizeof(first));
+	if (sizeof(uintptr_t) == 8)
+		return BOARD_CALL;
+	if (!distance)
+		return BOARD_OTHER;
+	return (first & 0xffffc7ff) == 0xc324048b ? BOARD_HELPER_CALL : BOARD_CALL;
+}
+
 enum board_instruction board_decode(uintptr_t pc, unsigned *size)
 {
 	const uint8_t *code = (const uint8_t *)pc;
 
-	*size = code[0] == PREFIX_ADDRESS32 || (code[0] & 0xf0) == PREFIX_REX;
+	*size = code[0] == PREFIX_ADDRESS32 || (sizeof(pc) == 8 && (code[0] & 0xf0) == PREFIX_REX);
 	code += *size;
-	if (code[0] == OPCODE_CALL)
+	if (code[0] == OPCODE_CALL) {
 		*size += 5;
-	else if (code[0] == OPCODE_INDIRECT && (code[1] >> 3 & 7) == 2)
+		return direct_call(code);
+	}
+	if (code[0] == OPCODE_INDIRECT && (code[1] >> 3 & 7) == 2) {
 		*size += 1 + operand_size(&code[1]);
-	else
-		return BOARD_OTHER;
-	return BOARD_CALL;
+		return BOARD_CALL;
+	}
+	if (code[0] == OPCODE_RETURN_POP) {
+		*size = code[1] | code[2] << 8;
+		return BOARD_POPPING_RETURN;
+	}
+	return code[0] == OPCODE_RETURN ? BOARD_RETURN : BOARD_OTHER;
 }
 
 static void check(const struct unspool_trap_frame *frame)
 {
 	const struct step_state state = {
-		.pc = frame->hardware.rip,
-		.sp = frame->hardware.rsp,
+		.pc = frame->hardware.IP,
+		.sp = TRAP_SP(frame),
 #ifdef PC_NO_CFI
-		.saved = { frame->rbp },
+		.saved = { frame->BP },
 #else
-		.saved = { frame->rbp, frame->rbx, frame->r12, frame->r13, frame->r14, frame->r15 },
+		.saved = { frame->BP, PC_OTHER_SAVED(frame) },
 #endif
 	};
 	struct unspool_regs regs;
 
 	/* What an interrupt on the same stack does to the slots of popped registers. */
-	for (int n = 1; n <= RED_ZONE_WORDS; n++)
+	for (int n = 1; PC_HAS_IST && n <= RED_ZONE_WORDS; n++)
 		((volatile uintptr_t *)state.sp)[-n] = POISON;
 	unspool_regs_from_trap(&regs, frame);
 	step_check(&state, &regs);
@@ -73,11 +85,7 @@ static void check(const struct unspool_trap_frame *frame)
 
 static void deliver(struct unspool_trap_frame *frame, unsigned vector)
 {
-	struct unspool_hardware_frame *pushed = (void *)(frame->hardware.rsp & ~15UL);
-
-	*--pushed = frame->hardware;
-	frame->hardware.rsp = (uintptr_t)pushed - (vector == VECTOR_ALIGNMENT_CHECK ? 8 : 0);
-	frame->hardware.rip = pc_gate(vector);
+	frame = pc_deliver(frame, vector);
 	step_trap();
 	check(frame);
 }
@@ -108,11 +116,11 @@ static void debug_trap(struct unspool_trap_frame *frame)
 	const uint8_t *code;
 
 	check(frame);
-	if (!(frame->hardware.rflags & FLAG_TRAP))
+	if (!(frame->hardware.FLAGS & FLAG_TRAP))
 		return;
-	code = (const uint8_t *)frame->hardware.rip;
+	code = (const uint8_t *)frame->hardware.IP;
 	if (code[0] == OPCODE_INT) {
-		frame->hardware.rip += 2;
+		frame->hardware.IP += 2;
 		check(frame);
 		deliver(frame, code[1]);
 	} else if (step_is_checking()) {
@@ -125,12 +133,12 @@ void board_step_start(void)
 	for (size_t n = 0; n < sizeof(random_vectors); n++)
 		pc_handlers[random_vectors[n]] = light_handler;
 	pc_handlers[VECTOR_DEBUG] = debug_trap;
-	set_trap_flag(FLAG_TRAP);
+	pc_set_trap_flag(FLAG_TRAP);
 }
 
 void board_step_stop(void)
 {
-	set_trap_flag(0);
+	pc_set_trap_flag(0);
 }
 
 static struct board_task first, second;
@@ -154,6 +162,10 @@ static TRACED void second_task(void)
 	}
 }
 
+__attribute__((__weak__)) void pc_workload(void)
+{
+}
+
 void board_workload(void)
 {
 	if (!second.sp) {
@@ -169,6 +181,7 @@ void board_workload(void)
 		board_task_init(&second, stack, second_task);
 		step_task(stack, &start);
 	}
+	pc_workload();
 	board_interrupt(outer_handler);
 	for (int round = 0; round < 2; round++)
 		pc_switch(&first.sp, second.sp);

@@ -36,7 +36,8 @@ SCENARIO(nmi_in_fault_in_irq)
 {
 	TRUTH;
 
-	expect_text("interrupted, on stack irq");
+	if (PC_HAS_IST)
+		expect_text("interrupted, on stack irq");
 	expect_text("interrupted, on stack task");
 	task_switch(task_create("worker", interrupted_task, (struct unspool_range){ 0 }));
 }
@@ -52,9 +53,10 @@ static NORETURN void run_in_user_mode(const uint8_t *program, size_t size)
 	panic_expectation.end = "user mode";
 	if (panic_expectation.frames == 1)
 		panic_expectation.first_pc = (uintptr_t)page;
-	__asm__ __volatile__("push %0; push %1; push $2; push %2; push %3; iretq"
+	__asm__ __volatile__("push %0; push %1; push $2; push %2; push %3; " IRET
 			     :
-			     : "i"(SELECTOR_USER_DATA), "r"((char *)__builtin_frame_address(0) + 8),
+			     : "i"(SELECTOR_USER_DATA),
+			       "r"((char *)__builtin_frame_address(0) + sizeof(void *)),
 			       "i"(SELECTOR_USER_CODE), "r"(page)
 			     : "memory");
 	__builtin_unreachable();
@@ -103,14 +105,14 @@ static NORETURN void start_thread(unsigned words_above, uintptr_t fill)
 		*--sp = fill;
 	kernel_port.space.stack_arrays = &stack;
 	kernel_port.space.stack_array_count = 1;
-	__asm__ __volatile__("mov %0, %%rsp; xor %%ebp, %%ebp; jmp *%1"
+	__asm__ __volatile__("mov %0, " SP_NAME "; xor %%ebp, %%ebp; jmp *%1"
 			     :
 			     : "a"(sp), "c"(thread_main)
 			     : "memory");
 	__builtin_unreachable();
 }
 
-#define FILL_PATTERN 0xa5a5a5a5a5a5a5a5
+#define FILL_PATTERN (UINTPTR_MAX / 0xff * 0xa5)
 
 SCENARIO(thread_with_no_return_address)
 {
@@ -168,8 +170,8 @@ SCENARIO(smashed_return_address)
 {
 	TRUTH;
 
-	panic_expectation.end = "outside all code at 4141414141414141";
-	overwrite_return_address(0x4141414141414141);
+	panic_expectation.end = "outside all code at 41414141";
+	overwrite_return_address(UINTPTR_MAX / 0xff * 0x41);
 }
 
 /* The page fault cannot push its frame, and nor could a walk read this stack. */
@@ -181,7 +183,7 @@ SCENARIO(wild_stack_pointer)
 	panic_expectation.frames = 1;
 	panic_expectation.end = "";
 	expect_no_text("end: complete");
-	__asm__ __volatile__("mov %0, %%rsp; mov %0, %%rbp; push %0"
+	__asm__ __volatile__("mov %0, " SP_NAME "; mov %0, " BP_NAME "; push %0"
 			     :
 			     : "a"(BOARD_WILD_CODE)
 			     : "memory");
@@ -226,7 +228,7 @@ static volatile uintptr_t interrupted_pc;
 
 static TRACED void note_trap(struct unspool_trap_frame *frame)
 {
-	interrupted_pc = frame->hardware.rip;
+	interrupted_pc = frame->hardware.IP;
 }
 
 SCENARIO_BY_NAME(stub_for_a_debugger)
