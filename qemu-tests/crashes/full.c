@@ -40,6 +40,7 @@ SCENARIO(task_hook_faults)
 	TRUTH;
 
 	task_hook = follow_wild_list;
+	say("@incomplete\n@recorded @text the record ends after the crashed task\n");
 	expect_printed("PANIC while reporting");
 	crash_by_trap();
 }
