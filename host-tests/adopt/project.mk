@@ -19,6 +19,12 @@ $(ADOPT_TESTS) $(ADOPT_LONG_TESTS): test-adopt-%: $$(DIST) $$(TOOL)
 $(ADOPT_FULL_TESTS): test-adopt-%-all: $$(TOOL)
 	$(Q)LLVM=$(LLVM) host-tests/adopt/$* all
 
+HOST_TESTS += test-start-firmware
+LONG_TESTS += test-start-kernel
+.PHONY: test-start-firmware test-start-kernel
+test-start-firmware test-start-kernel: test-start-%: $$(TOOL)
+	$(Q)LLVM=$(LLVM) host-tests/adopt/first-steps $*
+
 $(eval $(call tidy,adopt-kernel,$(wildcard host-tests/adopt/kernel/*.c host-tests/adopt/hooks/*.c),$(call includes,x86_64)))
 $(eval $(call tidy,adopt-firmware,$(wildcard host-tests/adopt/firmware/*.c), \
 	$(call includes,$(host.arch)) -fno-builtin))
