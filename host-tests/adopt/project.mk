@@ -19,9 +19,12 @@ $(ADOPT_TESTS) $(ADOPT_LONG_TESTS): test-adopt-%: $$(DIST) $$(TOOL)
 $(ADOPT_FULL_TESTS): test-adopt-%-all: $$(TOOL)
 	$(Q)LLVM=$(LLVM) host-tests/adopt/$* all
 
-HOST_TESTS += test-start-firmware
+HOST_TESTS += test-start-firmware test-snippets
 LONG_TESTS += test-start-kernel
-.PHONY: test-start-firmware test-start-kernel
+.PHONY: test-start-firmware test-start-kernel test-snippets
+test-snippets:
+	$(Q)LLVM=$(LLVM) host-tests/adopt/snippets
+
 test-start-firmware test-start-kernel: test-start-%: $$(TOOL)
 	$(Q)LLVM=$(LLVM) host-tests/adopt/first-steps $*
 
