@@ -11,7 +11,7 @@ include $(sort $(wildcard mk/boards/*.mk))
 include mk/library.mk
 include mk/lint.mk
 include mk/test.mk
-include $(wildcard tools/project.mk port/project.mk qemu-tests/project.mk)
+include $(wildcard tools/project.mk port/project.mk proof/project.mk qemu-tests/project.mk)
 include $(sort $(wildcard host-tests/*/project.mk qemu-tests/*/project.mk))
 
 .PHONY: help clean

@@ -104,9 +104,16 @@ INLINE unsigned first_column(unspool_mask mask, unsigned from)
 }
 
 /* Visits the columns of @mask in order. @column is an unsigned variable. */
+#if HAS_FAST
 #define for_each_column(column, mask)                     \
 	for (unspool_mask left_ = ((column) = 0, (mask)); \
 	     left_ && ((column) = first_column(left_, column), true); left_ &= left_ - 1)
+#else
+#define for_each_column(column, mask)                                                 \
+	for (unspool_mask left_ = ((column) = 0, (mask)); (column) < UNSPOOL_COLUMNS; \
+	     (column)++, left_ >>= 1)                                                 \
+		if (left_ & 1)
+#endif
 
 INLINE void clear_regs(struct unspool_regs *regs)
 {

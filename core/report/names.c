@@ -97,8 +97,10 @@ static bool find_name(const struct unspool_space *space, const struct unspool_mo
 		if (!(length % FEED_LETTERS) || letter >= LETTER_FUNCTION)
 			feed_watchdog(space);
 		if (letter < LETTER_FUNCTION) {
-			if (length - search->skip < search->piece_size)
-				search->piece[length - search->skip] =
+			uint32_t index = length - search->skip;
+
+			if (index < search->piece_size)
+				search->piece[index] =
 					(char)(letter < ' ' || letter == 0x7f ? '?' : letter);
 			length++;
 			continue;

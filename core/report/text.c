@@ -59,7 +59,7 @@ INTERNAL char *format_number(char text[NUMBER_SIZE], unspool_addr value, unsigne
 
 		value = divide(&digit, digits ? 16 : 10);
 		*--first = (char)(digit < 10 ? '0' + digit : 'a' + digit - 10);
-	} while (value || first + digits > end);
+	} while (value || (unsigned)(end - first) < digits);
 	return first;
 }
 

@@ -106,9 +106,11 @@ static stop_t resolve_column(struct unspool_cursor *cursor, struct rule *rule, u
 		*value += rule->cfa_offset;
 		how = HOW_VALUE;
 	} else if (how == HOW_REGISTER) {
-		how = own_how(cursor, *value);
+		unspool_addr other = *value;
+
+		how = own_how(cursor, other);
 		if (how != HOW_LOST)
-			*value = cursor->regs.value[*value];
+			*value = cursor->regs.value[other];
 	} else if (how >= HOW_EXPRESSION) {
 		stop_t stop = need_expression(cursor, rule, value);
 
@@ -153,7 +155,7 @@ static stop_t find_pc(struct unspool_cursor *cursor, const struct rule *rule, un
 		      unspool_addr *pc)
 {
 	unsigned column = rule->return_column;
-	bool named = has_column(&rule->caller, column);
+	bool named = column < COLUMN_NONE && has_column(&rule->caller, column);
 	stop_t stop = USUALLY(named) ? need_callers(cursor, rule, column, pc)
 				     : need_own(cursor, column, pc);
 

@@ -59,14 +59,14 @@ INLINE uint32_t packed_row(const struct unspool_module *module, uint32_t positio
 /* Opens the layout at @offset, which then has at least one step. */
 INLINE stop_t open_layout(const struct unspool_module *module, uint32_t offset, struct reader *r)
 {
-	size_t size = packed_size(module);
+	size_t size = packed_size(module), limit = (size_t)offset + LAYOUT_MAX_SIZE;
 
 	if (RARELY(!offset))
 		return UNSPOOL_STOP_NO_RULE;
 	if (RARELY(offset >= size - LAYOUT_HEAD_SIZE))
 		return UNSPOOL_STOP_BAD_TABLE;
 	r->at = packed_bytes(module) + offset;
-	r->end = r->at + (size - offset < LAYOUT_MAX_SIZE ? size - offset : LAYOUT_MAX_SIZE);
+	r->end = packed_bytes(module) + (limit < size ? limit : size);
 	return 0;
 }
 
@@ -86,7 +86,7 @@ INLINE stop_t packed_columns(const uint8_t *at, const uint8_t *end, struct rule 
 				value = (step - STEP_ABOVE_BASE) * WORD_SIZE - rule->cfa_offset;
 			if (step < STEP_SET)
 				continue;
-			if (end - at < STEP_SET_OPERANDS)
+			if (at > end - STEP_SET_OPERANDS)
 				break;
 			rule->flags &= (uint8_t)~RULE_PLAIN_HINT;
 			how = step - STEP_SET;

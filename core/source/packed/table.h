@@ -35,11 +35,11 @@ ALWAYS_INLINE uint32_t packed_bits(const struct unspool_module *module, uint32_t
 	typedef uint64_t __attribute__((__may_alias__, __aligned__(PACKED_WORD_SIZE))) two_words;
 	size_t words = packed_size(module) / PACKED_WORD_SIZE;
 	const uint8_t *at = packed_bytes(module);
-	unsigned shift = bit % 32;
+	uint32_t index = bit / 32, shift = bit % 32;
 
-	if (RARELY(bit / 32 > words - 2))
+	if (RARELY(index > words - 2))
 		return 0;
-	at += (size_t)(bit / 32) * PACKED_WORD_SIZE;
+	at += (size_t)index * PACKED_WORD_SIZE;
 	if (WORD_SIZE == 8)
 		return (uint32_t)(*(const two_words *)__builtin_assume_aligned(at,
 									       PACKED_WORD_SIZE) >>
