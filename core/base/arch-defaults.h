@@ -113,6 +113,11 @@
 #define UNSPOOL_ARCH_HANDLER_COLUMNS 0
 #endif
 
+/* The status bit without which the interrupted code had an SP of its own, and not the CFA. */
+#ifndef UNSPOOL_ARCH_STATUS_SAME_SP
+#define UNSPOOL_ARCH_STATUS_SAME_SP 0
+#endif
+
 /* Status bits without which no instruction runs: the branch to the interrupted PC was bad. */
 #ifndef UNSPOOL_ARCH_STATUS_RUNS
 #define UNSPOOL_ARCH_STATUS_RUNS 0

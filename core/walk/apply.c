@@ -187,6 +187,9 @@ static SLOW_PATH stop_t cross_trap(struct unspool_cursor *cursor, struct rule *r
 		return HAS_TRAP_RULES && stop == UNSPOOL_STOP_LOST_REGISTER ? 0 : stop;
 	if (UNSPOOL_ARCH_SHORT_TRAPS && !has_column(&rule->caller, COLUMN_SP))
 		arch_finish_trap(cursor, &status, sp);
+	if (UNSPOOL_ARCH_STATUS_SAME_SP && !(status & UNSPOOL_ARCH_STATUS_SAME_SP) &&
+	    !has_column(&rule->caller, COLUMN_SP))
+		rule->caller.unsure = true;
 	stop = arch_cross_trap(status, sp);
 	if (!stop || (stop == UNSPOOL_STOP_USER_MODE && SPACE_NUMBER(cursor->space, user_mode)))
 		return 0;

@@ -157,6 +157,16 @@ TEST(calls_are_told_from_jumps)
 	assert_false(is_return_address(&t.space, label("back") + 2));
 }
 
+TEST(a_trap_from_another_sp_is_unsure_unless_the_stub_saved_that)
+{
+	for (unsigned same_sp = 0; same_sp < 2; same_sp++) {
+		target_poke(&t, ROOT_SP - 16, label("back"), 0x3c4 | same_sp);
+		target_start(&t, label("trap"), ROOT_SP - 16, false);
+		assert_true(target_rewalk(&t) >= 2);
+		assert_int_equal(t.frames[1].sure, same_sp);
+	}
+}
+
 TEST(a_walk_stops_at_a_lower_level)
 {
 	assert_true(crosses_trap_with(0x3c4));	/* EL1t */

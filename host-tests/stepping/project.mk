@@ -143,10 +143,12 @@ HOST_TESTS += test-stepping
 test-stepping: $(stepping_out)/step $(stepping_builds:%=$(stepping_out)/%.elf)
 	$(Q)$< $(STEP) --at-least=1000000 $(filter %.elf,$^)
 
+# Much outlining leaves false CFI that only a packed table mends: see docs/testing.md.
 LONG_TESTS += test-long-stepping
 .PHONY: test-long-stepping stepping-long-packages
 test-long-stepping: $(stepping_out)/step $(stepping_long_builds:%=$(stepping_out)/%.elf)
-	$(Q)$< $(STEP) $(filter %.elf,$^)
+	$(Q)$< $(STEP) $(filter-out %-clang-Oz-large.elf,$(filter %.elf,$^))
+	$(Q)$< --tables=packed $(STEP) $(filter %-clang-Oz-large.elf,$^)
 
 $(filter $(stepping_out)/m%-cxx.elf $(stepping_out)/x86-%, \
 		$(stepping_long_builds:%=$(stepping_out)/%.elf)): | stepping-long-packages
