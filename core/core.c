@@ -62,6 +62,7 @@
 #include "report/trace.c"
 #include "report/listing.c"
 #include "report/markup.c"
+#include "report/task.c"
 
 #include "record/store.c"
 #include "record/items.c"

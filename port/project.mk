@@ -32,8 +32,8 @@ install: build/host/libunspool.a build/host/include tools ## install under DESTD
 	$(Q)install -D -m 644 -t '$(root)/share/doc/unspool' LICENSE $(wildcard *.md docs/*.md)
 	$(Q)install -D -m 644 -t '$(root)/share/cmake/unspool' port/cmake/unspoolConfig.cmake
 	$(Q)install -d '$(root)/share/unspool' '$(DESTDIR)$(LIBDIR)/pkgconfig'
-	$(Q)cd '$(root)/share/unspool' && rm -rf core arch port
-	$(Q)cp -R Kconfig core arch port '$(root)/share/unspool'
+	$(Q)cd '$(root)/share/unspool' && rm -rf core arch port zephyr
+	$(Q)cp -R Kconfig core arch port zephyr '$(root)/share/unspool'
 	$(Q)$(fill_in) port/unspool.pc.in >'$(DESTDIR)$(LIBDIR)/pkgconfig/unspool.pc'
 	$(Q)$(fill_in) port/cmake/version.cmake.in \
 		>'$(root)/share/cmake/unspool/unspoolConfigVersion.cmake'

@@ -11,6 +11,7 @@
 #include <unspool/context.h>
 #include <unspool/guest.h>
 #include <unspool/panic.h>
+#include <unspool/rtos.h>
 #include <unspool/sources.h>
 #include <unspool/trap.h>
 
@@ -29,6 +30,11 @@
 #include "panic/panic.c"
 #include "panic/warn.c"
 #include "panic/self-check.c"
+#include "rtos/lists.c"
+#include "rtos/tasks.c"
+#ifdef UNSPOOL_RTOS_EXC_RETURN
+#include "rtos/cortex-m.c"
+#endif
 #if TAILORED && !IS_HOSTED
 #include "panic/libc.c"
 #endif

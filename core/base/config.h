@@ -126,6 +126,7 @@
 	 FINDS(CALLS___stack_chk_fail))
 #define HAS_RECORD (CALLS(record_save) || SETS(store_size))
 #define HAS_TASKS  (CALLS(record_save) || CALLS(trace_task) || SETS(task))
+#define HAS_RTOS   (CALLS(rtos_name) || CALLS(rtos_stack)) /* tasks have a status */
 #define HAS_USERS_REGS                                                                \
 	(WALK_USES(options_regs) || HAS_TASKS || CALLS(panic_at) || CALLS(warn_at) || \
 	 CALLS(stopped) || CALLS(print_regs))
@@ -136,15 +137,19 @@
 #define HAS_REPLAY	 (CALLS(record_print) || CALLS(last_crash))
 #define HAS_CONSOLE	 SETS(write)
 
+/* Hooks are given the space, and may look at its modules. Those that use port/rtos do not. */
+#define HOOKS_NEED_MODULES \
+	(CALLS(record_save) || (!HAS_RTOS && (HAS_STUBS || HAS_TASKS || SETS(title))))
+
 /*
  * Most images have one space, one module, one store and one writer: the port's. The code then
  * names them outright, and the compiler drops the arguments that would carry them. See own.h.
  */
-#define ONE_IMAGE                                                                                 \
-	(FINDS(HAS_PORT) && (HAS_PACKED || FINDS(HAS_FRAGMENT)) && !READS_ANY_SPACE &&            \
-	 !HAS_RAW_TABLES && !HAS_FALLBACKS && !HAS_STUBS && !HAS_INSERTS && !HAS_TASKS &&         \
-	 !HAS_REPLAY && !SETS(title) && !SETS(markup) && !SETS(name) && !CALLS(self) &&           \
-	 !CALLS(symbol) && !CALLS(print_symbol) && !CALLS(print_frame) && !CALLS(print_module) && \
+#define ONE_IMAGE                                                                         \
+	(FINDS(HAS_PORT) && (HAS_PACKED || FINDS(HAS_FRAGMENT)) && !READS_ANY_SPACE &&    \
+	 !HAS_RAW_TABLES && !HAS_FALLBACKS && !HAS_INSERTS && !HOOKS_NEED_MODULES &&      \
+	 !HAS_REPLAY && !SETS(markup) && !SETS(name) && !CALLS(self) && !CALLS(symbol) && \
+	 !CALLS(print_symbol) && !CALLS(print_frame) && !CALLS(print_module) &&           \
 	 !CALLS(packed_attach) && !CALLS(image))
 #define ONE_STORE (FINDS(HAS_PORT) && !USES_ANY_STORE && PORT_IS_KNOWN)
 #define ONE_WRITER \

@@ -63,6 +63,7 @@ enum record_tag {
 	ITEM_KEY,
 	ITEM_LOG,
 	ITEM_REGION,
+	ITEM_TASK_STATUS,
 	ITEM_PADDING = 31,
 };
 
@@ -71,6 +72,9 @@ enum record_tag {
 #define TRACE_UNSURE	   2
 #define TRACE_OVERFLOWED   4 /* of ITEM_REGS alone */
 #define TRACE_SOURCE_SHIFT 2
+
+/* ITEM_TASK_STATUS has the numbers of a struct unspool_task_status, in order. */
+#define TASK_STATUS_NUMBERS 6
 
 /* Flags of ITEM_MODULE. */
 #define MODULE_FRAME_POINTERS 1

@@ -5,7 +5,7 @@
 #include "../base/arith.h"
 
 #define ID_MAX_BYTES 64
-#define MAX_NUMBERS  5
+#define MAX_NUMBERS  (HAS_RTOS ? TASK_STATUS_NUMBERS : 5)
 
 INTERNAL APART uint8_t *encode_number(uint8_t *to, unspool_addr value)
 {

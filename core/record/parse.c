@@ -93,6 +93,12 @@ INTERNAL const char *parse_text(const struct reader *rest)
 	return reader_left(rest) && !rest->end[-1] ? (const char *)rest->at : NULL;
 }
 
+INTERNAL void parse_task_status(const struct record_item *item, struct unspool_task_status *status)
+{
+	copy_bytes(status, item->numbers, TASK_STATUS_NUMBERS * sizeof(item->numbers[0]));
+	status->owner = parse_text(&item->rest);
+}
+
 INTERNAL void parse_regs(const struct record_item *item, struct unspool_regs *regs)
 {
 	struct reader rest = { item->rest.at, item->rest.end };

@@ -40,6 +40,7 @@ INLINE bool parse_succeeded(const struct record_parser *parser)
 INTERNAL const char *parse_text(const struct reader *rest); /* NULL if there is none */
 INTERNAL void parse_regs(const struct record_item *item, struct unspool_regs *regs);
 INTERNAL void parse_cause(const struct record_item *item, struct unspool_cause *cause);
+INTERNAL void parse_task_status(const struct record_item *item, struct unspool_task_status *status);
 INTERNAL void parse_module(const struct record_item *item, struct unspool_module *module);
 
 #endif

@@ -137,6 +137,21 @@ static void print_stored_end(struct stored_report *report, unsigned why, unspool
 	report->trace_open = false;
 }
 
+/* Prints the status that follows a task's name, if any. False if that task need have no trace. */
+static NOINLINE bool print_stored_status(const struct unspool_writer *writer,
+					 const struct record_parser *parser)
+{
+	struct unspool_task_status status;
+	struct record_parser ahead;
+
+	copy_bytes(&ahead, parser, sizeof(ahead));
+	if (parse_next(&ahead) != ITEM_TASK_STATUS)
+		return true;
+	parse_task_status(&ahead.item, &status);
+	put_task_status(writer, &status);
+	return status.state != UNSPOOL_TASK_RUNNING && status.state != UNSPOOL_TASK_LOST;
+}
+
 static void print_stored_item(struct stored_report *report, struct record_parser *parser)
 {
 	const struct unspool_writer *writer = report->list.writer;
@@ -148,8 +163,8 @@ static void print_stored_item(struct stored_report *report, struct record_parser
 		if (!text)
 			break;
 		put_untrusted(writer, *text ? "TASK: " : "TASK", text);
+		report->trace_open = !HAS_RTOS || print_stored_status(writer, parser);
 		put_newline(writer);
-		report->trace_open = true;
 		break;
 	case ITEM_FRAMES:
 		print_stored_frame(report, &parser->frame, parser->module);

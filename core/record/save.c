@@ -128,9 +128,11 @@ INTERNAL bool next_task(const struct unspool_space *space, task_hook *hook, size
 		feed_watchdog(space);
 		task->name = NULL;
 		unspool_regs_clear(&task->regs);
+		for (size_t at = 0; HAS_RTOS && at < sizeof(task->status); at++)
+			((volatile uint8_t *)&task->status)[at] = 0;
 		if (!hook(space, (*n)++, task))
 			break;
-		if (task->regs.held)
+		if (task->regs.held || (HAS_RTOS && task->status.state))
 			return true;
 	}
 	return false;
@@ -150,7 +152,12 @@ static NOINLINE unsigned save_task_frames(struct recorder *recorder,
 
 		recorder->sink.cut = !item_write(recorder, ITEM_HEAD(ITEM_TASK, 1), &number,
 						 task.name ? task.name : "", NAME_MAX_BYTES);
-		if (HAS_WALK)
+		if (HAS_RTOS && task.status.state && !recorder->sink.cut)
+			recorder->sink.cut = !item_write(
+				recorder, ITEM_HEAD(ITEM_TASK_STATUS, TASK_STATUS_NUMBERS),
+				(const unspool_addr *)&task.status, task.status.owner,
+				NAME_MAX_BYTES);
+		if (HAS_WALK && (!HAS_RTOS || task.regs.held))
 			save_frames(recorder, &task.regs);
 	}
 	return count;
@@ -165,6 +172,8 @@ static NOINLINE void save_task_stacks(struct recorder *recorder, const struct un
 	for (size_t n = 0; count && next_task(crash->space, crash->task, &n, &task); count--) {
 		unspool_addr number = (unspool_addr)n, room, share;
 
+		if (HAS_RTOS && !task.regs.held)
+			continue;
 		if (sink_room(&recorder->sink) < TASK_MIN_SHARE ||
 		    !item_begin(recorder, ITEM_HEAD(ITEM_TASK, 1), &number, 0) ||
 		    !item_regs(recorder, &task.regs))
@@ -184,7 +193,9 @@ INTERNAL void save_more(struct recorder *recorder, const struct unspool_crash *c
 {
 	unsigned count = 0;
 
+#if !ONE_STORE || !ONE_IMAGE
 	recorder->sink.space = crash->space;
+#endif
 	save_message(recorder, title);
 	if (HAS_CONTEXT && crash->describe)
 		crash->describe((struct unspool_context *)recorder);

@@ -33,6 +33,10 @@ INTERNAL bool put_symbol(const struct unspool_writer *writer, const struct unspo
 			 const struct unspool_module *module, unspool_addr pc,
 			 unspool_addr call_site);
 
+/* task.c: what follows the name on a task's line. */
+INTERNAL void put_task_status(const struct unspool_writer *writer,
+			      const struct unspool_task_status *status);
+
 /* listing.c: the lines of a trace as text, whether from a walk or from a record. */
 
 struct listing {

@@ -246,3 +246,14 @@ TEST(filter_decodes_while_the_pipe_is_open)
 	assert_contains(out, marked_line("poke"));
 	assert_true(g_str_has_suffix(out, "later\n"));
 }
+
+TEST(status_of_a_task_is_kept_apart_from_its_name)
+{
+	command_output("cd " SCRATCH " && { cat store.report;"
+		       "echo 'TASK: a [b] [running, priority 3]'; } >status");
+	assert_string_equal(
+		query(FIRST SCRATCH "status",
+		      "(.crashes[].tasks[-1] | \"\\(.name);\\(.status);\\(.end.reason)\"),"
+		      ".errors[]"),
+		"a [b];running, priority 3;null");
+}

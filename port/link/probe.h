@@ -98,6 +98,15 @@
 	X(unspool_regs_set) \
 	X(unspool_regs_set_overflowed) \
 	X(unspool_regs_set_pc) \
+	X(unspool_rtos_chain) \
+	X(unspool_rtos_check) \
+	X(unspool_rtos_context) \
+	X(unspool_rtos_fault) \
+	X(unspool_rtos_line) \
+	X(unspool_rtos_name) \
+	X(unspool_rtos_ring) \
+	X(unspool_rtos_stack) \
+	X(unspool_rtos_title) \
 	X(unspool_save_fact) \
 	X(unspool_self) \
 	X(unspool_self_check) \

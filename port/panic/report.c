@@ -87,6 +87,15 @@ INTERNAL NOINLINE void report_tasks(struct report *report)
 {
 	struct unspool_task task;
 
-	for (size_t n = 0; next_task(report->space, unspool_port.task, &n, &task);)
-		report_task(report, &task);
+	for (size_t n = 0; next_task(report->space, unspool_port.task, &n, &task);) {
+		if (!HAS_RTOS || !task.status.state) {
+			report_task(report, &task);
+			continue;
+		}
+		put_untrusted(report->out, "TASK: ", task.name ? task.name : "");
+		put_task_status(report->out, &task.status);
+		put_newline(report->out);
+		if (task.regs.held)
+			report_trace(report, &task.regs);
+	}
 }

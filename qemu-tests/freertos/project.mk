@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# port/freertos, on a scheduler of our own. The images share libraries with the boards' tests.
+# The ports for RTOSes, on a scheduler of our own. The images share libraries with the boards' tests.
 
 rtos_dir := qemu-tests/freertos
 rtos_sources = $(wildcard $(rtos_dir)/*.c $(rtos_dir)/$($1.arch)/*.[cS])
@@ -7,7 +7,7 @@ rtos_includes = -I$(rtos_dir) -I$(rtos_dir)/$($1.arch) -Iport/freertos
 
 # $(eval $(call freertos,BOARD,IMAGE,SUITE))
 define freertos
-$(call qemu_program,$1,$2,freertos,$(addprefix qemu-tests/kernel/,main.c expect.c crash.c) \
+$(call qemu_program,$1,$2,freertos,$(addprefix qemu-tests/kernel/,main.c port.c expect.c crash.c) \
 	$(call rtos_sources,$1))
 $(call qemu_objects,$1,$2)/objects/$(rtos_dir)/%.o: QEMU_CFLAGS := $(call rtos_includes,$1)
 

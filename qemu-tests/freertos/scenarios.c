@@ -1,23 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* One task, "boss", waits until the rest have settled, and then something goes wrong. */
-#include "scheduler.h"
+/* The tasks, and the scenarios for FreeRTOS. */
+#include "scenarios.h"
 
 #define STACK_WORDS 192
 #define BOSS_WORDS  1024
 #define GARBAGE	    0xa5
 
-enum {
-	BOSS,
-	SPINNER,
-	FIRST,
-	MIDDLE,
-	LAST,
-	SUSPENDED,
-	NEWBORN,
-	TASKS
-};
-
-static TCB_t tcbs[TASKS];
+TCB_t tcbs[TASKS];
 static StackType_t stacks[TASKS - 1][STACK_WORDS] __attribute__((__aligned__(16)));
 static StackType_t boss_stack[BOSS_WORDS] __attribute__((__aligned__(16)));
 static const char *const titles[TASKS] = {
@@ -81,7 +70,7 @@ static TRACED void boss(void)
 	kernel_next();
 }
 
-static void start(void (*function)(void))
+void start_tasks(void (*function)(void))
 {
 	static void (*const work[TASKS])(void) = {
 		boss, spin, delay, delay_with_fpu, delay, suspend, spin,
@@ -98,19 +87,9 @@ static void start(void (*function)(void))
 	start_scheduler();
 }
 
-/* The body that follows runs in the boss. */
-#define MISHAP(name)                          \
-	static TRACED void name##_body(void); \
-	SCENARIO(name)                        \
-	{                                     \
-		start(name##_body);           \
-	}                                     \
-	static TRACED void name##_body(void)
-
-/* @lost has a bit for each task that is not to be traced. */
-static void expect_others(unsigned lost)
+void expect_others(unsigned lost)
 {
-	expect_no_text("TASK: boss");
+	expect_text("TASK: boss [running, priority 1");
 	if (!lost)
 		expect_no_text("lost from");
 	for (unsigned n = SPINNER; n < TASKS; n++) {
@@ -119,13 +98,6 @@ static void expect_others(unsigned lost)
 		expect_text(titles[n]);
 		expect_trace(&tcbs[n].truth, NULL);
 	}
-}
-
-/* An entry with no trace still has one line, which is marked as a guess. */
-static void expect_empty_entry(const char *title)
-{
-	expect_text(title);
-	say("@trace 0 0 1 %x | \n", ~(uintptr_t)0xfff);
 }
 
 MISHAP(fault_in_a_task)
@@ -162,7 +134,6 @@ MISHAP(trace_that_ends_in_an_interrupt_loses_no_task)
 	TRUTH;
 
 	say("@loose\n");
-	expect_text("TASK: boss");
 	kernel_port.space.stub_count = 0;
 	kernel_port.halt = expect_interrupted_task;
 	interrupt(crash_by_store);
@@ -178,6 +149,13 @@ MISHAP(fault_in_the_switch)
 	YIELD();
 }
 
+/* The first frame is that of unspool_freertos_assert(). */
+static void finish_assertion(void)
+{
+	expect_trace(current_truth[0], &(struct expectation){ .first_unknown = true });
+	kernel_next();
+}
+
 static TRACED void check_argument(void)
 {
 	TRUTH;
@@ -189,9 +167,8 @@ static TRACED void check_argument(void)
 static void check_stack_is_untouched(void)
 {
 	for (unsigned n = 0; n < BOSS_WORDS - STACK_WORDS; n++)
-		CHECK(!boss_stack[n]);
-	expect_trace(current_truth[0], NULL);
-	kernel_next();
+		CHECK((uint8_t)boss_stack[n] == tskSTACK_FILL_BYTE);
+	finish_assertion();
 }
 
 MISHAP(failed_assertion_spares_the_stack)
@@ -212,6 +189,7 @@ SCENARIO(failed_assertion_before_the_scheduler)
 	kernel_port.space.readable = &ram;
 	kernel_port.space.readable_count = 1;
 	spawn(&tcbs[BOSS], "boss", boss, boss_stack, BOSS_WORDS);
+	kernel_port.halt = finish_assertion;
 	expect_text("PANIC: configASSERT failed");
 	expect_no_text("TASK");
 	configASSERT(opaque(0));
@@ -223,7 +201,7 @@ MISHAP(stack_overflow)
 
 	expect_text("PANIC: task boss: stack overflow");
 	expect_others(0);
-	tcbs[BOSS].limit = boss_stack + BOSS_WORDS;
+	tcbs[BOSS].pxStack = boss_stack + BOSS_WORDS - 1;
 	YIELD();
 }
 
@@ -251,22 +229,100 @@ MISHAP(tasks_are_sure_with_the_scheduler_suspended)
 	unspool_trace_tasks();
 }
 
-static bool is_sure(size_t n)
+/* Counts the tasks that have registers, and whose frames would be sure. */
+static unsigned count_sure(void)
 {
 	struct unspool_task task;
+	unsigned count = 0;
 
-	CHECK(unspool_freertos_task(&port.space, n, &task));
-	return !task.regs.unsure;
+	for (size_t n = 0;; n++) {
+		unspool_regs_clear(&task.regs);
+		if (!unspool_freertos_task(&port.space, n, &task))
+			return count;
+		count += task.regs.held && !task.regs.unsure;
+	}
 }
 
 MISHAP(tasks_that_may_run_are_not_sure)
 {
-	CHECK(!is_sure(0) && !is_sure(TASKS - 2));
-
-	/* Any ready task may be the one that runs. They come first. */
+	CHECK(count_sure() == 0);
 	uxSchedulerSuspended = true;
+	CHECK(count_sure() == TASKS - 1);
+
+	/* Any ready task may be the one that runs. */
 	pxCurrentTCB = (TCB_t *)BOARD_BAD_ADDRESS;
-	CHECK(!is_sure(0) && !is_sure(1) && is_sure(TASKS - 1));
+	CHECK(count_sure() == SUSPENDED - FIRST + 1);
+}
+
+static StaticQueue_t mutex, queue;
+static StaticEventGroup_t events;
+
+static void wait_in(StaticQueue_t *object, unsigned list, unsigned task)
+{
+	object->xDummy3[0].xListEnd.xItemValue = portMAX_DELAY;
+	object->xDummy3[1].xListEnd.xItemValue = portMAX_DELAY;
+	tcbs[task].xEventListItem.list = &object->xDummy3[list];
+}
+
+void say_address(const void *pointer)
+{
+	unspool_put_hex(&console, (uintptr_t)pointer, 2 * sizeof(pointer));
+}
+
+/* Makes each task wait for something else, and says what its line must then hold. */
+static void set_up_waits(void)
+{
+	mutex.pvDummy1[2] = &tcbs[BOSS];
+	wait_in(&mutex, 1, FIRST);
+	say("@text TASK: first [waits for mutex ");
+	say_address(&mutex);
+	say(" held by boss, priority 1, stack ");
+	say_address(stacks[FIRST - 1]);
+	say("-");
+	say_address(stacks[FIRST]);
+	say(", used %u of %u]\n", sizeof(stacks[0]) - 3 * sizeof(StackType_t), sizeof(stacks[0]));
+	stacks[FIRST - 1][3] = 0;
+
+	queue.uxDummy4[2] = 4;
+	wait_in(&queue, 0, MIDDLE);
+	say("@text TASK: middle [waits for queue ");
+	say_address(&queue);
+	say(",\n");
+
+	tcbs[LAST].xEventListItem.list = &events.xDummy2;
+	tcbs[LAST].xEventListItem.xItemValue = taskEVENT_LIST_ITEM_VALUE_IN_USE;
+	say("@text TASK: last [waits for events ");
+	say_address(&events);
+	say(",\n");
+
+	tcbs[SUSPENDED].ucNotifyState[1] = taskWAITING_NOTIFICATION;
+	expect_text("TASK: suspended [waits for notification, ");
+	tcbs[NEWBORN].uxPriority = 0;
+	expect_text("TASK: newborn [ready, priority 0, ");
+}
+
+MISHAP(each_task_says_what_it_waits_for)
+{
+	TRUTH;
+
+	expect_others(0);
+	set_up_waits();
+	crash_by_store();
+}
+
+static void finish_return(void)
+{
+	say("@trace 0 0 0 in:unspool_freertos_task_exit | complete\n");
+	kernel_next();
+}
+
+/* This is what the return of a task's function does. */
+MISHAP(task_that_returns_has_no_caller)
+{
+	expect_text("PANIC: task boss: its function returned");
+	expect_others(0);
+	kernel_port.halt = finish_return;
+	((void (*)(void))unspool_freertos_sentinel)();
 }
 
 MISHAP(wild_link_loses_nothing)
@@ -289,12 +345,23 @@ MISHAP(cycles_and_crossed_lists_repeat_nothing)
 	crash_by_store();
 }
 
-MISHAP(wiped_task_is_counted)
+MISHAP(damaged_count_is_not_printed)
+{
+	TRUTH;
+
+	uxCurrentNumberOfTasks = 4261281277U;
+	expect_others(1U << BOSS);
+	expect_text("TASK: others [may be lost from a damaged list]");
+	expect_no_text("42612812");
+	crash_by_store();
+}
+
+MISHAP(wiped_task_is_missed)
 {
 	TRUTH;
 
 	expect_others(1U << MIDDLE);
-	expect_empty_entry("TASK: (1 more, lost from the task lists)");
+	expect_text("TASK: others [may be lost from a damaged list]");
 	__builtin_memset(&tcbs[MIDDLE], GARBAGE, sizeof(TCB_t));
 	crash_by_store();
 }
@@ -304,8 +371,10 @@ MISHAP(bad_contexts_are_named)
 	TRUTH;
 
 	expect_others(1U << FIRST | 1U << LAST);
-	expect_empty_entry("TASK: first (bad saved context)");
-	expect_empty_entry("TASK: ??????????? (bad saved context)");
+	expect_text("TASK: first [sleeping");
+	say("@text TASK: ");
+	say_address(&tcbs[LAST]);
+	say(" [sleeping\n@loose\n");
 	tcbs[FIRST].pxTopOfStack = (StackType_t *)BOARD_BAD_ADDRESS;
 	__builtin_memset(stacks[LAST - 1], GARBAGE, sizeof(stacks[0]));
 	__builtin_memset(tcbs[LAST].pcTaskName, GARBAGE, configMAX_TASK_NAME_LEN);
@@ -323,11 +392,12 @@ static void print_record(void)
 
 MISHAP(record_holds_every_task)
 {
-	static uint64_t memory[64 * sizeof(uintptr_t)];
+	static uint64_t memory[80 * sizeof(uintptr_t)];
 	TRUTH;
 
 	expect_text("task boss");
 	expect_others(0);
+	set_up_waits();
 	kernel_port.store = (struct unspool_store)UNSPOOL_STORE(memory);
 	kernel_port.write = NULL;
 	kernel_port.halt = print_record;

@@ -3,11 +3,11 @@
 
 __attribute__((__used__)) TCB_t *volatile pxCurrentTCB;
 List_t pxReadyTasksLists[configMAX_PRIORITIES], xDelayedTaskList1, xDelayedTaskList2,
-	xSuspendedTaskList, xTasksWaitingTermination;
-volatile UBaseType_t uxSchedulerSuspended;
+	xSuspendedTaskList, xTasksWaitingTermination, xPendingReadyList;
+volatile UBaseType_t uxSchedulerSuspended, uxCurrentNumberOfTasks;
 void (*volatile switch_hook)(void);
 
-static volatile UBaseType_t uxCurrentNumberOfTasks, xSchedulerRunning;
+static volatile UBaseType_t xSchedulerRunning;
 
 void move_to(List_t *list, TCB_t *task)
 {
@@ -42,7 +42,10 @@ void spawn(TCB_t *task, const char *name, void (*run)(void), StackType_t *stack,
 	for (size_t n = 0; name[n]; n++)
 		task->pcTaskName[n] = name[n];
 	task->xStateListItem.pvOwner = task->xEventListItem.pvOwner = task;
-	task->limit = stack;
+	__builtin_memset(stack, tskSTACK_FILL_BYTE, words * sizeof(*stack));
+	task->pxStack = stack;
+	task->pxEndOfStack = stack + words - 1;
+	task->uxPriority = 1;
 	task->run = run;
 	task->truth.entry[0].function = "task_main";
 	task->truth.depth = 1;
@@ -84,7 +87,7 @@ __attribute__((__used__)) TRACED void vTaskSwitchContext(void)
 {
 	TCB_t *task = pxCurrentTCB;
 
-	if (task->pxTopOfStack < task->limit)
+	if (task->pxTopOfStack < task->pxStack)
 		vApplicationStackOverflowHook(task, task->pcTaskName);
 	TRUTH_TRAP(saved_pc(task));
 

@@ -13,6 +13,13 @@
 #define INCLUDE_vTaskSuspend	1
 #define INCLUDE_vTaskDelete	1
 
+#define configUSE_TASK_NOTIFICATIONS	 1
+#define taskWAITING_NOTIFICATION	 1
+#define taskEVENT_LIST_ITEM_VALUE_IN_USE 0x80000000U
+#define tskSET_NEW_STACKS_TO_KNOWN_VALUE 1
+#define tskSTACK_FILL_BYTE		 0xa5U
+#define portMAX_DELAY			 0xffffffffU
+
 #include <unspool/freertos.h>
 
 #include "context.h"
@@ -22,7 +29,7 @@ typedef void (*TaskFunction_t)(void *);
 
 /* A ring, whose head is an item too. */
 typedef struct item {
-	uint32_t unused;
+	uint32_t xItemValue;
 	struct item *pxNext, *pxPrevious;
 	void *pvOwner, *list;
 } ListItem_t;
@@ -31,21 +38,35 @@ typedef struct {
 	ListItem_t xListEnd;
 } List_t;
 
+typedef struct {
+	void *pvDummy1[4];
+	List_t xDummy3[2];
+	UBaseType_t uxDummy4[3];
+	uintptr_t rest[4];
+} StaticQueue_t;
+
+typedef struct {
+	uint32_t bits;
+	List_t xDummy2;
+} StaticEventGroup_t;
+
 #define listLIST_ITEM_CONTAINER(item) ((item)->list)
 
 typedef struct {
 	StackType_t *volatile pxTopOfStack;
 	ListItem_t xStateListItem, xEventListItem;
 	char pcTaskName[configMAX_TASK_NAME_LEN];
-	StackType_t *limit;
+	StackType_t *pxStack, *pxEndOfStack;
+	UBaseType_t uxPriority;
+	uint8_t ucNotifyState[2];
 	void (*run)(void);
 	struct truth truth;
 } TCB_t, *TaskHandle_t;
 
 extern TCB_t *volatile pxCurrentTCB;
 extern List_t pxReadyTasksLists[configMAX_PRIORITIES], xDelayedTaskList1, xDelayedTaskList2,
-	xSuspendedTaskList, xTasksWaitingTermination;
-extern volatile UBaseType_t uxSchedulerSuspended;
+	xSuspendedTaskList, xTasksWaitingTermination, xPendingReadyList;
+extern volatile UBaseType_t uxSchedulerSuspended, uxCurrentNumberOfTasks;
 
 /* Only tasks in this list run. They take turns at each tick. */
 #define RUNNABLE (&pxReadyTasksLists[1])

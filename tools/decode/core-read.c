@@ -89,8 +89,9 @@ static void add_roots(struct crash *crash, const struct crash_module *module)
 		range = (struct range){ entry->start + module->bias, entry->end + module->bias };
 		g_array_append_val(crash->entries, range);
 	}
-	/* FreeRTOS starts each task as if this function had called it. */
-	if (image_lookup(image, "prvTaskExitError", &range)) {
+	/* FreeRTOS starts each task as if one of these functions had called it. */
+	if (image_lookup(image, "unspool_freertos_task_exit", &range) ||
+	    image_lookup(image, "prvTaskExitError", &range)) {
 		range.start += module->bias;
 		g_array_append_val(crash->sentinels, range.start);
 	}

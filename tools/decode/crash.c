@@ -110,6 +110,29 @@ struct crash_frame *last_frame(GArray *frames)
 	return frames->len ? &g_array_index(frames, struct crash_frame, frames->len - 1) : NULL;
 }
 
+const char *task_status(const struct crash_task *task)
+{
+	static const char *const starts[] = {
+		" [running, ",	" [ready, ",	" [suspended, ", " [ended, ",
+		" [sleeping, ", " [waits for ", " [may be lost", " [unknown",
+	};
+
+	for (const char *at = task->name; at && (at = strstr(at, " [")); at++)
+		for (size_t n = 0; n < G_N_ELEMENTS(starts); n++)
+			if (g_str_has_prefix(at, starts[n]))
+				return at;
+	return NULL;
+}
+
+bool task_has_trace(const struct crash_task *task)
+{
+	const char *status = task_status(task);
+
+	return task->frames->len || task->end || !status ||
+	       !(g_str_has_prefix(status, " [running") ||
+		 g_str_has_prefix(status, " [may be lost"));
+}
+
 bool task_is_complete(const struct crash_task *task)
 {
 	return !g_strcmp0(task->end, "complete");

@@ -199,6 +199,12 @@ static inline struct crash_task *crash_task(const struct crash *crash, unsigned 
 struct crash_frame *last_frame(GArray *frames);
 
 bool task_is_complete(const struct crash_task *task);
+
+/* Where the status that an RTOS gives begins in the task's name, at " [", or NULL. */
+const char *task_status(const struct crash_task *task);
+
+/* False for a line with only a status, such as that of the running task, whose trace came first. */
+bool task_has_trace(const struct crash_task *task);
 bool task_register(const struct crash_task *task, unsigned dwarf_number, uint64_t *value);
 
 static inline uint64_t frame_site(const struct crash_frame *frame)

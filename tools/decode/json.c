@@ -43,8 +43,14 @@ static json_t *frame_json(const struct crash *crash, const struct crash_frame *f
 static json_t *task_json(const struct crash *crash, const struct crash_task *task)
 {
 	json_t *frames = json_array(), *registers = json_object();
+	const char *status = task_status(task), *no_end = task_has_trace(task) ? "cut off" : NULL;
+	g_autofree char *own_name = status ? g_strndup(task->name, (size_t)(status - task->name))
+					   : g_strdup(task->name);
+	g_autofree char *words = status ? g_strdup(status + strlen(" [")) : NULL;
 	char name[REGISTER_NAME_SIZE];
 
+	if (words && g_str_has_suffix(words, "]"))
+		words[strlen(words) - 1] = 0;
 	for_each_in(struct crash_register, reg, task->registers)
 		json_object_set_new(registers, crash->target->register_name(reg->number, name),
 				    json_address(reg->value));
@@ -60,9 +66,9 @@ static json_t *task_json(const struct crash *crash, const struct crash_task *tas
 							 &g_array_index(all, struct location, n),
 							 n + 1 < all->len));
 	}
-	return json_pack("{so so so s{so so}}", "name", json_text(task->name), "registers",
-			 registers, "frames", frames, "end", "reason",
-			 json_text(task->end ? task->end : "cut off"), "address",
+	return json_pack("{so so* so so s{so so}}", "name", json_text(own_name), "status",
+			 words ? json_text(words) : NULL, "registers", registers, "frames", frames,
+			 "end", "reason", json_text(task->end ? task->end : no_end), "address",
 			 address_if(task->has_where, task->where));
 }
 

@@ -89,6 +89,21 @@ static struct crash_task *read_task(struct crash *crash, const struct record_ite
 	return added;
 }
 
+/* It follows the name, as it does in a report. */
+static void read_task_status(struct crash *crash, struct crash_task *task,
+			     const struct record_item *item)
+{
+	g_autoptr(GString) text = g_string_new(task->name);
+	struct unspool_writer writer = { append_to_string, text };
+	struct unspool_task_status status;
+
+	if (!task->name || task_status(task))
+		return;
+	parse_task_status(item, &status);
+	put_task_status(&writer, &status);
+	task->name = crash_string(crash, text->str);
+}
+
 static void read_space_item(struct crash *crash, const struct record_item *item)
 {
 	uint64_t first = item->numbers[0], second = item->numbers[1];
@@ -147,6 +162,9 @@ static void read_item(struct reading *reading)
 		break;
 	case ITEM_TASK:
 		reading->task = read_task(crash, item);
+		break;
+	case ITEM_TASK_STATUS:
+		read_task_status(crash, reading->task, item);
 		break;
 	case ITEM_REGS:
 		read_registers(reading->task, item);

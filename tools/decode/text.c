@@ -130,6 +130,8 @@ static void show_task(const struct crash *crash, const struct crash_task *task,
 	} else {
 		show_registers(crash, task);
 	}
+	if (!task_has_trace(task))
+		return;
 	for_each_in(struct crash_frame, frame, task->frames)
 		show_frame(crash, frame, source);
 	say(task_is_complete(task) ? STYLE_PLAIN : STYLE_WARNING,

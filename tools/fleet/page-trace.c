@@ -110,6 +110,10 @@ static void add_task(struct trace_page *out, const struct crash_task *task)
 {
 	g_autofree char *where = address_text(out->crash, task->where);
 
+	if (!task_has_trace(task)) {
+		page_add(out->page, "<div>Task $</div>\n", task->name);
+		return;
+	}
 	if (task->name)
 		page_add(out->page, "<details><summary>Task $</summary>\n", task->name);
 	for_each_in(struct crash_frame, frame, task->frames)

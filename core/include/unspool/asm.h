@@ -20,10 +20,12 @@
 #define UNSPOOL_OBJECT_NOTES UNSPOOL_PROPERTY_NOTE; UNSPOOL_STACK_NOTE
 
 /* One NT_GNU_PROPERTY_TYPE_0, with one 32-bit property that is padded to a pointer's size. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it is assembly */
 #define UNSPOOL_PROPERTY(type, bits) \
 	.pushsection .note.gnu.property, "a", %note; .balign __SIZEOF_POINTER__; \
 	.long 4, 8 + __SIZEOF_POINTER__, 5; .asciz "GNU"; .long type, 4, bits; \
 	.balign __SIZEOF_POINTER__; .popsection
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #ifdef __ARM_FEATURE_BTI_DEFAULT
 #define UNSPOOL_HAS_BTI 1

@@ -33,10 +33,37 @@ struct unspool_store {
 #define UNSPOOL_STORE(array) { .memory = (array), .size = sizeof(array) }
 /* clang-format on */
 
+/* Crash records store these numbers. */
+enum unspool_task_state {
+	UNSPOOL_TASK_RUNNING = 1,
+	UNSPOOL_TASK_READY,
+	UNSPOOL_TASK_SUSPENDED,
+	UNSPOOL_TASK_ENDED,
+	UNSPOOL_TASK_SLEEPING,
+	UNSPOOL_TASK_LOST,  /* no task, but a sign that the kernel's list of them is damaged */
+	UNSPOOL_TASK_WAITS, /* for an object of unknown kind */
+	UNSPOOL_TASK_WAITS_MUTEX,
+	UNSPOOL_TASK_WAITS_SEMAPHORE,
+	UNSPOOL_TASK_WAITS_QUEUE,
+	UNSPOOL_TASK_WAITS_EVENTS,
+	UNSPOOL_TASK_WAITS_NOTIFICATION,
+	UNSPOOL_TASK_WAITS_MEMORY,
+};
+
+/* What a kernel knows of a task. Any field but the first two is zero if it is not known. */
+struct unspool_task_status {
+	unspool_addr state;    /* enum unspool_task_state */
+	unspool_addr priority; /* the kernel's own number, which may be negative */
+	unspool_addr stack, stack_size, stack_used;
+	unspool_addr object; /* what it waits for */
+	const char *owner;   /* the name of the task that holds that */
+};
+
 /* A task that is not the one that crashed. */
 struct unspool_task {
 	const char *name;
-	struct unspool_regs regs; /* set .unsure if it may be running on another CPU */
+	struct unspool_regs regs;	   /* set .unsure if it may be running on another CPU */
+	struct unspool_task_status status; /* for hooks that are built on unspool/rtos.h */
 };
 
 struct unspool_context; /* see <unspool/context.h> */

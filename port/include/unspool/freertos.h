@@ -7,7 +7,7 @@
 #define UNSPOOL_FREERTOS_H
 
 #ifndef __ASSEMBLER__
-#include <unspool/panic.h>
+#include <unspool/rtos.h>
 
 /*
  *	const struct unspool_port unspool_port = {
@@ -24,35 +24,37 @@
 #ifdef __riscv
 #define UNSPOOL_FREERTOS_STUBS 4
 #else
-#define UNSPOOL_FREERTOS_STUBS 2
+#define UNSPOOL_FREERTOS_STUBS 1
 #endif
 
-UNSPOOL_API unspool_addr unspool_freertos_sentinel;
-UNSPOOL_API struct unspool_stub unspool_freertos_stubs[UNSPOOL_FREERTOS_STUBS];
-UNSPOOL_API bool unspool_freertos_task(const struct unspool_space *space, size_t n,
-				       struct unspool_task *task);
-UNSPOOL_API const char *unspool_freertos_title(const struct unspool_space *space,
-					       const char *message);
+UNSPOOL_EXTERN unspool_addr unspool_freertos_sentinel;
+UNSPOOL_EXTERN struct unspool_stub unspool_freertos_stubs[UNSPOOL_FREERTOS_STUBS];
+UNSPOOL_EXTERN bool unspool_freertos_task(const struct unspool_space *space, size_t n,
+					  struct unspool_task *task);
+UNSPOOL_EXTERN const char *unspool_freertos_title(const struct unspool_space *space,
+						  const char *message);
 
-/*
- * Like unspool_panic(), but they mask interrupts and use none of the caller's stack. They never
- * return, which is kept from the compiler lest it drop the caller's saved registers.
- */
-UNSPOOL_API void unspool_freertos_panic(const char *message);
-UNSPOOL_API void unspool_freertos_assert(unsigned line);
+/* unspool_panic() by another name. Not knowing that it never returns, a compiler keeps frames. */
+#ifdef __riscv
+UNSPOOL_EXTERN void unspool_freertos_panic(const char *message);
+#else
+UNSPOOL_EXTERN void unspool_freertos_panic(const char *message) __asm__("unspool_panic");
+#endif
+
+UNSPOOL_EXTERN void unspool_freertos_assert(unsigned line);
 
 /* Learns what this kernel saves. vTaskStartScheduler() calls it, through the macro below. */
-UNSPOOL_API void unspool_freertos_start(void);
+UNSPOOL_EXTERN void unspool_freertos_start(void);
 
 #ifdef __riscv
 /* For mtvec. It panics at a fault, and hands all else to FreeRTOS. It overwrites mscratch. */
-UNSPOOL_API void unspool_freertos_trap(void);
+UNSPOOL_EXTERN void unspool_freertos_trap(void);
+#endif
 
-/* The port's default is zero, which a wiped stack holds too. */
-UNSPOOL_API void unspool_freertos_task_exit(void);
+/* Where a task's function returns to. It panics, with a trace that shows no stale caller. */
+UNSPOOL_EXTERN void unspool_freertos_task_exit(void);
 #ifndef configTASK_RETURN_ADDRESS
 #define configTASK_RETURN_ADDRESS unspool_freertos_task_exit
-#endif
 #endif
 
 #undef configINCLUDE_FREERTOS_TASK_C_ADDITIONS_H
@@ -60,6 +62,10 @@ UNSPOOL_API void unspool_freertos_task_exit(void);
 
 #ifndef FREERTOS_TASKS_C_ADDITIONS_INIT
 #define FREERTOS_TASKS_C_ADDITIONS_INIT() unspool_freertos_start()
+#endif
+
+#ifndef configRECORD_STACK_HIGH_ADDRESS
+#define configRECORD_STACK_HIGH_ADDRESS 1
 #endif
 
 #ifndef configCHECK_FOR_STACK_OVERFLOW

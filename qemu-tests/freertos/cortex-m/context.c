@@ -10,12 +10,6 @@
 
 void PendSV_Handler(void), resume_task(void);
 
-static void task_returned(void)
-{
-	for (;;)
-		unspool_freertos_panic("its function returned");
-}
-
 uintptr_t *pxPortInitialiseStack(uintptr_t *top, LIMIT(uintptr_t *limit) void (*entry)(void *),
 				 void *argument)
 {
@@ -23,7 +17,7 @@ uintptr_t *pxPortInitialiseStack(uintptr_t *top, LIMIT(uintptr_t *limit) void (*
 	uintptr_t *context = (uintptr_t *)frame - SAVED_SIZE / 4;
 
 	frame->r0 = (uintptr_t)argument;
-	frame->lr = (uintptr_t)task_returned;
+	frame->lr = (uintptr_t)configTASK_RETURN_ADDRESS;
 	frame->pc = board_code_address((uintptr_t)entry);
 	frame->xpsr = XPSR_THUMB;
 #ifdef SAVED_EXC_RETURN

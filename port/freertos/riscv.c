@@ -1,13 +1,15 @@
-/* SPDX-License-Identifier: MIT */
+// SPDX-License-Identifier: MIT
 /*
  * What FreeRTOS's RISC-V port saves, in ascending addresses:
  *
  *	to V11.2	mepc, [chip's], x1, x5-x31, [critical nesting], mstatus
  *	since		mepc, [chip's], mstatus, [vector], [FPU], x1, x5-x31, critical nesting
  */
-#ifndef UNSPOOL_FREERTOS_STACK_SIZE
-#define UNSPOOL_FREERTOS_STACK_SIZE (1024 * UNSPOOL_ADDR_SIZE)
-#endif
+
+/* Version macros do not tell the layouts apart, so the port is asked to make a task of these. */
+#define RTOS_PROBE_PC	    0x13572468U
+#define RTOS_PROBE_ARGUMENT 0x24681357U
+#define RTOS_PROBE_WORDS    80
 
 #ifdef __riscv_32e
 #define RTOS_LAST_SAVED_REG 15
@@ -32,12 +34,10 @@
 #define RTOS_MRET	      0x30200073U
 #define RTOS_MAX_HANDLER_SIZE 2048
 
-__attribute__((__used__, __aligned__(16))) char unspool_freertos_stack[UNSPOOL_FREERTOS_STACK_SIZE];
 __attribute__((__used__)) StackType_t unspool_freertos_first_task;
 void unspool_freertos_first_entry(void);
 
 /* clang-format off */
-#define RTOS_PANIC_STACK_TOP (unspool_freertos_stack + (UNSPOOL_FREERTOS_STACK_SIZE) / 16 * 16)
 #define RTOS_EXPANDED(macro) UNSPOOL_TEXT(macro)
 #define RTOS_STORE(reg, offset) UNSPOOL_ASM(UNSPOOL_STORE_WORD reg, offset(sp))
 
@@ -59,7 +59,9 @@ __asm__(".pushsection .text.unspool_freertos, \"ax\", @progbits\n"
 	"	j	freertos_risc_v_trap_handler\n"
 	"2:	csrr	t0, mscratch\n"
 	"	csrw	mscratch, sp\n"
-	"	la	sp, " UNSPOOL_ASM(RTOS_PANIC_STACK_TOP - UNSPOOL_TRAP_SIZE)
+	"	la	sp, unspool_fault_stack_top\n"
+	"	addi	sp, sp, -" UNSPOOL_ASM(UNSPOOL_TRAP_SIZE)
+	"	andi	sp, sp, -16\n"
 	"	.irp	n, " UNSPOOL_ASM(UNSPOOL_TRAP_TEMPORARIES, UNSPOOL_TRAP_REGS)
 	"	" RTOS_EXPANDED(UNSPOOL_STORE_WORD) " x\\n, \\n * " RTOS_EXPANDED(UNSPOOL_ADDR_SIZE) "(sp)\n"
 	"	.endr\n"
@@ -72,25 +74,10 @@ __asm__(".pushsection .text.unspool_freertos, \"ax\", @progbits\n"
 	"	call	unspool_panic_trap\n"
 	UNSPOOL_ASM(UNSPOOL_END(unspool_freertos_trap))
 
-	UNSPOOL_ASM(UNSPOOL_FUNCTION(unspool_freertos_assert))
-	"	mv	a1, a0\n"
-	"	li	a0, 0\n"
-	"	j	unspool_freertos_panic\n"
-	UNSPOOL_ASM(UNSPOOL_END(unspool_freertos_assert))
-
-	UNSPOOL_ASM(UNSPOOL_FUNCTION(unspool_freertos_panic); UNSPOOL_CFI_OUTERMOST)
+	/* A library that was built for no image does not know the mode, and so masks nothing. */
+	UNSPOOL_ASM(UNSPOOL_FUNCTION(unspool_freertos_panic))
 	"	csrci	mstatus, " UNSPOOL_ASM(RTOS_STATUS_MIE)
-	"	csrw	mscratch, sp\n"
-	"	mv	a2, sp\n"
-	"	la	sp, " UNSPOOL_ASM(RTOS_PANIC_STACK_TOP - UNSPOOL_TRAP_X(4))
-	RTOS_STORE(a0, UNSPOOL_TRAP_X(0)) RTOS_STORE(a1, UNSPOOL_TRAP_X(1))
-	RTOS_STORE(a2, UNSPOOL_TRAP_X(2)) RTOS_STORE(ra, UNSPOOL_TRAP_X(3))
-	"	addi	sp, sp, -" UNSPOOL_ASM(RTOS_REGS_ROOM)
-	"	mv	a0, sp\n"
-	"	call	unspool_capture_caller\n"
-	"	mv	a0, sp\n"
-	"	addi	a1, sp, " UNSPOOL_ASM(RTOS_REGS_ROOM)
-	"	call	unspool_freertos_stop\n"
+	"	tail	unspool_panic\n"
 	UNSPOOL_ASM(UNSPOOL_END(unspool_freertos_panic))
 
 	/* The port starts its first task with ra pointing at that task. Give it what the rest get. */
@@ -131,19 +118,17 @@ static struct {
 } saved_at;
 
 /* Each handler ends with its only MRET. */
-static void find_calls(const struct unspool_space *space, unspool_addr handler,
-		       struct unspool_range *calls)
+static void find_switches(struct unspool_stub *stubs)
 {
-	unspool_addr at = handler;
-	uint32_t instruction;
+	for (size_t n = 0; n < UNSPOOL_FREERTOS_STUBS; n++) {
+		const uint16_t *start = (const uint16_t *)(unspool_addr)switch_handlers[n];
 
-	for (; at < handler + RTOS_MAX_HANDLER_SIZE &&
-	       unspool_read(space, at, &instruction, sizeof(instruction));
-	     at += 2) {
-		if (instruction == RTOS_MRET) {
-			calls->start = handler;
-			calls->end = at;
-			return;
+		for (size_t at = 0; start && at < RTOS_MAX_HANDLER_SIZE / 2; at++) {
+			if ((start[at] | (uint32_t)start[at + 1] << 16) == RTOS_MRET) {
+				stubs[n].range.start = (unspool_addr)start;
+				stubs[n].range.end = (unspool_addr)(start + at);
+				break;
+			}
 		}
 	}
 }
@@ -175,13 +160,16 @@ static void redirect_first_task(void)
 	*pc = (StackType_t)unspool_freertos_first_entry;
 }
 
-static void learn_layout(StackType_t *scratch)
+static void learn_layout(void)
 {
-	StackType_t *top = scratch + RTOS_PROBE_WORDS;
+	volatile StackType_t scratch[RTOS_PROBE_WORDS] __attribute__((__aligned__(16)));
+	StackType_t *top = (StackType_t *)(unspool_addr)scratch + RTOS_PROBE_WORDS;
 	const StackType_t *context;
 	unspool_addr status;
-	size_t count, a0, ra, n;
+	size_t count, a0 = 0, ra, n;
 
+	for (n = 0; n < RTOS_PROBE_WORDS; n++)
+		scratch[n] = 0;
 	__asm__ __volatile__("csrrs %0, mstatus, %1"
 			     : "=r"(status)
 			     : "r"(RTOS_STATUS_FS | RTOS_STATUS_VS)
@@ -189,7 +177,8 @@ static void learn_layout(StackType_t *scratch)
 	context = pxPortInitialiseStack(top, (TaskFunction_t)RTOS_PROBE_PC,
 					(void *)RTOS_PROBE_ARGUMENT);
 	count = (size_t)(top - context);
-	a0 = index_of(RTOS_PROBE_ARGUMENT, context, count);
+	while (a0 < count && context[a0] != RTOS_PROBE_ARGUMENT)
+		a0++;
 	ra = a0 - RTOS_SLOTS_FROM_RA(UNSPOOL_REG_A0);
 
 	for (n = 1; context[0] == RTOS_PROBE_PC && a0 < count && ra < a0 && n < count; n++) {
@@ -208,48 +197,48 @@ static void learn_layout(StackType_t *scratch)
 	__asm__ __volatile__("csrw mstatus, %0" : : "r"(status) : "memory");
 }
 
-static bool load_context(const struct unspool_space *space, unspool_addr sp,
-			 struct unspool_regs *regs)
+static bool load_context(const TCB_t *tcb, struct unspool_regs *regs)
 {
-	const unspool_addr word = sizeof(word);
-	unspool_addr pc, status, value;
-	unsigned reg;
+	const size_t size = saved_at.end * sizeof(unspool_addr);
+	unspool_addr sp = (unspool_addr)tcb->pxTopOfStack, status;
+	const unspool_addr *context = unspool_rtos_check((const void *)sp, size), *slot;
 
-	if (!saved_at.end || sp % 4 || !read_word(space, sp, &pc) ||
-	    !read_word(space, sp + word * saved_at.status, &status) ||
-	    (status & RTOS_STATUS_MPP) != RTOS_STATUS_MPP)
+	unspool_regs_clear(regs);
+	unspool_regs_set(regs, UNSPOOL_REG_SP, sp);
+	if (!size || !context)
 		return false;
+	status = context[saved_at.status];
 	if ((status & RTOS_STATUS_FS) == RTOS_STATUS_FS)
 		sp += saved_at.fpu_size;
 	if ((status & RTOS_STATUS_VS) == RTOS_STATUS_VS)
 		sp += saved_at.vector_size;
+	slot = unspool_rtos_check((const void *)sp, size);
+	if (!slot || (status & RTOS_STATUS_MPP) != RTOS_STATUS_MPP)
+		return false;
 
-	unspool_regs_clear(regs);
-	unspool_regs_set_pc(regs, pc, true);
-	unspool_regs_set(regs, UNSPOOL_REG_SP, sp + word * saved_at.end);
-	sp += word * saved_at.ra;
-	for (reg = UNSPOOL_REG_RA; reg <= RTOS_LAST_SAVED_REG; sp += word) {
-		if (!read_word(space, sp, &value))
-			return false;
-		unspool_regs_set(regs, reg, value);
-		reg = reg == UNSPOOL_REG_RA ? UNSPOOL_REG_T0 : reg + 1;
-	}
+	unspool_regs_set_pc(regs, context[0], true);
+	unspool_regs_set(regs, UNSPOOL_REG_SP, sp + size);
+	slot += saved_at.ra;
+	unspool_regs_set(regs, UNSPOOL_REG_RA, *slot++);
+	for (unsigned reg = UNSPOOL_REG_T0; reg <= RTOS_LAST_SAVED_REG; reg++)
+		unspool_regs_set(regs, reg, *slot++);
 	return true;
 }
+
+#define RTOS_MAY_BE_IN_SWITCH 1
 
 /* Where the port takes its interrupt stack from the linker script, only the top is known. */
 #ifdef configISR_STACK_SIZE_WORDS
 #define RTOS_ISR_STACK_SIZE (((configISR_STACK_SIZE_WORDS) & ~15U) * sizeof(StackType_t))
 #else
-#define RTOS_HANDLER_IS_A_GUESS
+#define RTOS_SWITCH_IS_A_GUESS
 #endif
 
 extern const StackType_t xISRStackTop;
 
-/* Both entries to the panic stack leave the SP that they found in mscratch. */
-static bool is_in_handler(unspool_addr task_sp)
+static bool is_in_switch(const TCB_t *tcb)
 {
-	unspool_addr sp = (unspool_addr)&task_sp;
+	unspool_addr task_sp = (unspool_addr)tcb->pxTopOfStack, sp = (unspool_addr)&task_sp;
 
 	if (unspool_panic_regs())
 		unspool_regs_get(unspool_panic_regs(), UNSPOOL_REG_SP, &sp);
@@ -258,12 +247,4 @@ static bool is_in_handler(unspool_addr task_sp)
 #else
 	return xISRStackTop - sp < (sp > task_sp ? sp - task_sp : task_sp - sp);
 #endif
-}
-
-static bool can_be_preempted(void)
-{
-	unspool_addr status;
-
-	__asm__ __volatile__("csrr %0, mstatus" : "=r"(status));
-	return status & RTOS_STATUS_MIE;
 }
