@@ -25,9 +25,11 @@ static unspool_addr strip_by_default(unspool_addr pc)
 /* Stripping leaves an unsigned address as it is, so the sign state need not be tracked. */
 INTERNAL unspool_addr arch_code_address(const struct unspool_space *space, unspool_addr pc)
 {
-	if (!space->signature_mask)
+	unspool_addr mask = SPACE_NUMBER(space, signature_mask);
+
+	if (!mask)
 		return strip_by_default(pc);
-	return pc & ADDRESS_UPPER_HALF ? pc | space->signature_mask : pc & ~space->signature_mask;
+	return pc & ADDRESS_UPPER_HALF ? pc | mask : pc & ~mask;
 }
 
 /* SPSR does not say which level took the exception: see UNSPOOL_CFI_FROM_LOWER_LEVEL. */
