@@ -74,9 +74,27 @@ static void forget_heading(struct report_reader *reader)
 	reader->maybe_more = false;
 }
 
+static const char *without_suffix(struct report_reader *reader, const char *text);
+
+/* A line that gives a task's status says something even if no frame follows it. */
+static bool has_task_status(const struct report_reader *reader)
+{
+	return reader->crash && !reader->trace.task && !g_strcmp0(reader->heading.kind, "TASK") &&
+	       task_status(&(struct crash_task){ .name = reader->heading.text });
+}
+
+static void keep_task_status(struct report_reader *reader)
+{
+	if (!has_task_status(reader))
+		return;
+	reader->name_is_quoted = reader->heading.is_quoted;
+	crash_add_task(reader->crash, without_suffix(reader, reader->heading.text));
+}
+
 void report_reader_heading(struct report_reader *reader, struct heading *heading)
 {
 	if (!heading_is_panic(&reader->heading)) {
+		keep_task_status(reader);
 		forget_heading(reader);
 		reader->heading = *heading;
 		*heading = (struct heading){ 0 };
@@ -199,7 +217,8 @@ static bool on_frame(struct report_reader *reader, const struct line *line)
 
 static bool on_end(struct report_reader *reader, const struct line *line)
 {
-	bool has_heading = reader->registers->len || heading_is_panic(&reader->heading);
+	bool has_heading = reader->registers->len || heading_is_panic(&reader->heading) ||
+			   has_task_status(reader);
 
 	/* After a stack overflow there may be no frame at all. */
 	if (!reader->trace.task && has_heading && group_size(line, 2))
@@ -283,7 +302,7 @@ bool report_reader_expects(const struct report_reader *reader, const struct line
 		return reader->trace.task &&
 		       (number == reader->trace.next_number || reader->trace.lines_cut);
 	case LINE_TRACE_END:
-		return reader->trace.task || reader->registers->len;
+		return reader->trace.task || reader->registers->len || has_task_status(reader);
 	case LINE_MODULE:
 	case LINE_HEADING:
 		return is_between_traces;
@@ -314,6 +333,7 @@ void report_reader_beware(struct report_reader *reader)
 
 void report_reader_close(struct report_reader *reader)
 {
+	keep_task_status(reader);
 	close_crash(reader);
 	if (heading_is_panic(&reader->heading))
 		sink_problem(reader->sink, reader->heading.line,
