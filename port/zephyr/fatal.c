@@ -7,7 +7,6 @@
 
 #include <cmsis_core.h>
 #include <zephyr/fatal.h>
-#include <zephyr/logging/log_ctrl.h>
 
 void __real_z_arm_fault(uint32_t msp, uint32_t psp, uint32_t exc_return, uint32_t callee);
 void __real_z_do_kernel_oops(uint32_t esf, uint32_t callee, uint32_t exc_return);
@@ -117,13 +116,10 @@ static void halt(void)
 	k_sys_fatal_error_handler(K_ERR_KERNEL_PANIC, NULL);
 }
 
+/* This goes straight to the console's driver. Logging may be deferred, or not have started yet. */
 static void write_console(const char *text, size_t size)
 {
-	/* Deferred logging would queue the report, and drop most of it. */
-	if (IS_ENABLED(CONFIG_LOG_PRINTK) && unspool_panic_regs())
-		LOG_PANIC();
-	while (size--)
-		printk("%c", *text++);
+	k_str_out((char *)(uintptr_t)text, size);
 }
 
 extern const char unspool_thread_entry_start[], unspool_thread_entry_end[];
