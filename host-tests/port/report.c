@@ -189,7 +189,7 @@ TEST(all_tasks_can_be_traced_without_a_crash)
 
 static void trace_sleeper(void)
 {
-	unspool_trace_task(&(struct unspool_task){ "one", sleeper });
+	unspool_trace_task(&(struct unspool_task){ .name = "one", .regs = sleeper });
 }
 
 TEST(one_task_can_be_traced)
