@@ -47,6 +47,7 @@
 #include "walk/cursor.c"
 #include "walk/diagnose.c"
 
+#include "fast/cache.c"
 #if HAS_FAST_WALK
 #include "fast/prefetch.c"
 #include "fast/loops.c"
@@ -63,6 +64,11 @@
 #include "report/listing.c"
 #include "report/markup.c"
 #include "report/task.c"
+
+#if HAS_DEPOT
+#include "depot/depot.c"
+#include "depot/print.c"
+#endif
 
 #include "record/store.c"
 #include "record/items.c"

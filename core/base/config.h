@@ -40,18 +40,19 @@
 	(CALLS(start) || CALLS(backtrace) || CALLS(backtrace_from) || CALLS(print) ||  \
 	 CALLS(print_markup) || CALLS(record_save) || CALLS(index) || CALLS(verify) || \
 	 CALLS(guest_space) || CALLS(guest_print) || CALLS(guest_fetch_eh_frame))
-#define READS_ANY_SPACE                                                               \
-	(WALKS_ANY_SPACE || CALLS(read) || CALLS(find_module) || CALLS(find_stack) || \
-	 CALLS(regs_load) || CALLS(regs_from_exception) || CALLS(record_print) ||     \
-	 (CALLS(regs_from_switch) && UNSPOOL_ARCH_SWITCH_ON_STACK))
+#define PRINTS_DEPOT (CALLS(depot_print) || CALLS(depot_export))
+#define READS_ANY_SPACE                                                          \
+	(WALKS_ANY_SPACE || PRINTS_DEPOT || CALLS(read) || CALLS(find_module) || \
+	 CALLS(find_stack) || CALLS(regs_load) || CALLS(regs_from_exception) ||  \
+	 CALLS(record_print) || (CALLS(regs_from_switch) && UNSPOOL_ARCH_SWITCH_ON_STACK))
 #define USES_ANY_STORE                                                      \
 	(CALLS(record_save) || CALLS(record_test) || CALLS(record_print) || \
 	 CALLS(record_export) || CALLS(record_clear))
-#define USES_ANY_WRITER                                                                 \
-	(CALLS(put) || CALLS(put_decimal) || CALLS(put_hex) || CALLS(put_untrusted) ||  \
-	 CALLS(print) || CALLS(print_frame) || CALLS(print_end) || CALLS(print_regs) || \
-	 CALLS(print_module) || CALLS(print_cause) || CALLS(print_symbol) ||            \
-	 CALLS(print_markup) || CALLS(record_print) || CALLS(record_export) ||          \
+#define USES_ANY_WRITER                                                                           \
+	(PRINTS_DEPOT || CALLS(put) || CALLS(put_decimal) || CALLS(put_hex) ||                    \
+	 CALLS(put_untrusted) || CALLS(print) || CALLS(print_frame) || CALLS(print_end) ||        \
+	 CALLS(print_regs) || CALLS(print_module) || CALLS(print_cause) || CALLS(print_symbol) || \
+	 CALLS(print_markup) || CALLS(record_print) || CALLS(record_export) ||                    \
 	 CALLS(guest_print) || CALLS(check_machine))
 
 #define WALK_USES(field)  (WALKS_ANY_SPACE || SETS(field))
@@ -113,6 +114,13 @@
 #define HAS_TRAP_RULES (HAS_RAW_TABLES || HAS_STUBS || FINDS(PACKED_TRAPS))
 
 #define HAS_FAST_WALK (CALLS(backtrace) || CALLS(backtrace_from))
+
+/* The host only reads a depot's export. */
+#if defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4) && !defined(UNSPOOL_FOREIGN)
+#define HAS_DEPOT (CALLS(depot_save) || CALLS(depot_get) || PRINTS_DEPOT)
+#else
+#define HAS_DEPOT 0
+#endif
 
 /* Code is spent on speed in every walk. */
 #ifdef __OPTIMIZE_SIZE__

@@ -9,26 +9,27 @@
 #include "../base/head.h"
 
 #define CACHE_WAYS 8
-
-/* In place of a slot: a walk begins as if it came from here. */
-#define CACHE_START UNSPOOL_CACHE_SLOTS
-
-_Static_assert(sizeof(struct unspool_cache) <= 16384, "the cache has outgrown its promise");
+#define HOME_SHIFT 4
+#define MAX_ORDER  15 /* of the times that a cache has been doubled */
 
 /* An interrupt must see the cache as busy for as long as it is being changed. */
 #define INTERRUPT_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
-static NOINLINE __attribute__((__unused__)) void cache_empty(struct unspool_cache *cache,
-							     const struct unspool_space *space)
-{
-	volatile struct unspool_cache *slots = cache; /* or the loop becomes calls to memset */
+/* cache.c */
+INTERNAL void cache_empty(struct unspool_cache *cache, const struct unspool_space *space);
 
-	for (size_t n = 0; cache->space && n < COUNT_OF(cache->head); n++) {
-		slots->head[n] = HEAD_NONE;
-		slots->pc[n] = 0;
-	}
-	cache->space = space;
-	cache->generation = space->generation;
+/* The number of slots, less one. A cache that is zeroed, or trampled, has only its own. */
+INLINE size_t cache_mask(const struct unspool_cache *cache)
+{
+	bool intact = (cache->order ^ cache->order_check) == 0xff;
+
+	return ((size_t)UNSPOOL_CACHE_SLOTS << (intact ? cache->order & MAX_ORDER : 0)) - 1;
+}
+
+/* Those of a larger cache run on past the end of the structure. */
+INLINE struct unspool_cache_slot *cache_slots(struct unspool_cache *cache)
+{
+	return (void *)((char *)cache + __builtin_offsetof(struct unspool_cache, slots));
 }
 
 /* Returns NULL if there is no cache, or if this walk has interrupted one that is using it. */
@@ -52,64 +53,68 @@ INLINE void cache_release(struct unspool_cache *cache)
 }
 
 /* Code that lies together spreads evenly, which a hash would not do. */
-INLINE size_t cache_home(unspool_addr pc)
+INLINE size_t cache_home(unspool_addr pc, size_t mask)
 {
-	return (size_t)(pc >> 5) % UNSPOOL_CACHE_SLOTS;
-}
-
-INLINE size_t cache_next(size_t slot)
-{
-	return (slot + 1) % UNSPOOL_CACHE_SLOTS;
+	return (size_t)(pc >> HOME_SHIFT) & mask;
 }
 
 /* A walk through the cache. */
 struct cache_walk {
-	struct unspool_cache *cache;
-	size_t callee; /* the slot of the frame before */
+	struct unspool_cache_slot *slots;
+	size_t mask;
+	uint32_t *caller; /* the home of whoever last called the frame before */
+	unsigned wrong_guesses;
 };
 
+/* The compiler cannot see that this equals @value, so it cannot use either in the other's place. */
+ALWAYS_INLINE size_t opaque(size_t value)
+{
+	__asm__("" : "+r"(value));
+	return value;
+}
+
 /*
- * First tries the slot of whoever last called the frame before. When that is right, the processor
- * need not wait for one return address before it goes after the next.
+ * Guesses that the caller is the same as last time. When that is right, the processor need not
+ * wait for one return address before it goes after the next. A wrong guess reads no slot.
  */
 ALWAYS_INLINE head_t cache_find(struct cache_walk *walk, unspool_addr pc)
 {
-	struct unspool_cache *cache = walk->cache;
-	size_t slot = cache->caller[walk->callee];
+	struct unspool_cache_slot *slots = walk->slots;
+	size_t n = *walk->caller, home = cache_home(pc, walk->mask);
 
-	if (RARELY(slot >= UNSPOOL_CACHE_SLOTS) || RARELY(cache->pc[slot] != pc)) {
-		slot = cache_home(pc);
-		for (unsigned ways = CACHE_WAYS; RARELY(cache->pc[slot] != pc);
-		     slot = cache_next(slot))
-			if (!--ways || !cache->head[slot])
-				return HEAD_NONE;
-		cache->caller[walk->callee] = (uint16_t)slot;
+	if (RARELY(opaque(n) != home)) {
+		n = home;
+		*walk->caller = (uint32_t)home;
+		walk->wrong_guesses++;
 	}
-	walk->callee = slot;
-	return cache->head[slot];
+	for (unsigned ways = CACHE_WAYS; RARELY(slots[n].pc != pc); n = (n + 1) & walk->mask)
+		if (!--ways || !slots[n].head)
+			return HEAD_NONE;
+	walk->caller = &slots[n].caller;
+	return slots[n].head;
 }
 
 /* The slot that has @pc, or else the one to give it. */
-INLINE size_t cache_slot(struct unspool_cache *cache, unspool_addr pc)
+INLINE struct unspool_cache_slot *cache_slot(struct unspool_cache *cache, unspool_addr pc)
 {
-	size_t slot = cache_home(pc);
+	struct unspool_cache_slot *slots = cache_slots(cache);
+	size_t mask = cache_mask(cache), n = cache_home(pc, mask);
 
-	for (unsigned ways = CACHE_WAYS; cache->head[slot] && cache->pc[slot] != pc;) {
+	for (unsigned ways = CACHE_WAYS; slots[n].head && slots[n].pc != pc; n = (n + 1) & mask)
 		if (!--ways)
-			return (slot - cache->victim++ % CACHE_WAYS) % UNSPOOL_CACHE_SLOTS;
-		slot = cache_next(slot);
-	}
-	return slot;
+			return &slots[(n - cache->victim++ % CACHE_WAYS) & mask];
+	return &slots[n];
 }
 
 /* False if it knew that already. */
 INLINE bool cache_keep(struct unspool_cache *cache, unspool_addr pc, head_t head)
 {
-	size_t slot = cache_slot(cache, pc);
-	bool is_new = cache->pc[slot] != pc;
+	struct unspool_cache_slot *slot = cache_slot(cache, pc);
+	bool is_new = slot->pc != pc;
 
-	cache->pc[slot] = pc;
-	cache->head[slot] = head;
+	cache->used += !slot->head;
+	slot->pc = pc;
+	slot->head = head;
 	return is_new;
 }
 

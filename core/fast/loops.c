@@ -42,9 +42,11 @@ ALWAYS_INLINE head_t find_cached(void *where, unspool_addr pc)
 
 INTERNAL NOINLINE void run_cached(struct fast_walk *walk)
 {
-	struct cache_walk lookup = { walk->cache, CACHE_START };
+	struct unspool_cache *cache = walk->cache;
+	struct cache_walk lookup = { cache_slots(cache), cache_mask(cache), &cache->first, 0 };
 
 	run(walk, find_cached, &lookup);
+	cache->wrong_guesses += (uint16_t)lookup.wrong_guesses;
 }
 
 /* The same for every frame record of the module. A lower bound for SP is enough for the next. */
@@ -111,7 +113,7 @@ ALWAYS_INLINE head_t find_and_fill(void *where, unspool_addr pc)
 	head_t head;
 
 	if (!walk->fill_budget) {
-		walk->cache->budget_end = pc;
+		walk->cache->budget_end = (uint32_t)pc;
 		return HEAD_NONE;
 	}
 	head = find_mapped(&walk->range, pc);
@@ -129,7 +131,7 @@ ALWAYS_INLINE head_t find_and_fill(void *where, unspool_addr pc)
 INTERNAL NOINLINE ALWAYS_FLATTEN void run_mapped(struct fast_walk *walk)
 {
 	if (walk->cache && walk->fill_budget) {
-		if (walk->at.pc == walk->cache->budget_end)
+		if ((uint32_t)walk->at.pc == walk->cache->budget_end)
 			walk->fill_budget = ~0U;
 		run(walk, find_and_fill, walk);
 		if (walk->fill_budget || walk->state != FAST_RUNNING)

@@ -4,6 +4,7 @@
  * would wait for memory once a frame. But the stack already holds them all: asking for the entry of
  * every word that points into the module lets those waits overlap. No result depends on this.
  */
+#include "cache.h"
 #include "walk.h"
 
 #define CACHE_LINE 64
@@ -65,6 +66,25 @@ static void list_stack(const struct fast_walk *walk, struct candidates *list)
 		list->at = full;
 	}
 	list_candidates(&walk->range, walk->top, list);
+}
+
+/* Any word names some slot, and it costs less to ask for that than to see if the word is code. */
+__attribute__((__no_sanitize_address__)) INTERNAL NOINLINE void
+prefetch_slots(const struct fast_walk *walk)
+{
+	const struct unspool_cache_slot *slots = cache_slots(walk->cache);
+	size_t mask = cache_mask(walk->cache);
+	unspool_addr at = walk->at.sp, left = walk->top - at;
+
+	if (left > walk->cache->search_bytes)
+		left = walk->cache->search_bytes;
+	for (; left >= BATCH_BYTES; left -= BATCH_BYTES, at += BATCH_BYTES) {
+		const volatile unspool_addr *words = (const void *)(uintptr_t)(at | WORD_SIZE);
+
+#pragma GCC unroll 8
+		for (size_t n = 0; n < BATCH_PAIRS; n++)
+			__builtin_prefetch(&slots[cache_home(words[2 * n], mask)]);
+	}
 }
 
 static void prefetch_bytes(uintptr_t at, size_t size)

@@ -8,6 +8,10 @@
 
 #define FILLS_PER_RANGE 4
 
+#define MANY_SLOTS	    4096 /* fewer stay in the processor's cache */
+#define MANY_WRONG_GUESSES  8
+#define MAX_BYTES_PER_GUESS 1024 /* to search more stack costs more than the wait */
+
 /* Moves the walk, and the cursor, to the module that @pc returns into. */
 static bool enter_code_range(struct fast_walk *walk, unspool_addr pc)
 {
@@ -110,6 +114,20 @@ static NOINLINE FLATTEN stop_t run_uncached(struct fast_walk *walk)
 	return UNSPOOL_STOP_COMPLETE;
 }
 
+/*
+ * When guesses fail in a cache too large for the processor's own, each frame waits for memory.
+ * The next walk is likely to fare as this one did, which crossed @bytes of stack.
+ */
+static void plan_prefetch(struct unspool_cache *cache, unspool_addr bytes)
+{
+	bool is_worth_it = cache->used >= MANY_SLOTS &&
+			   cache->wrong_guesses >= MANY_WRONG_GUESSES &&
+			   bytes <= (unspool_addr)cache->wrong_guesses * MAX_BYTES_PER_GUESS;
+
+	cache->search_bytes = is_worth_it ? (uint16_t)bytes : 0;
+	cache->wrong_guesses = 0;
+}
+
 INTERNAL size_t walk_fast(struct unspool_cursor *cursor, struct unspool_cache *cache,
 			  const struct unspool_regs *from, const struct fast_regs *at,
 			  unspool_addr *pcs, size_t room)
@@ -128,10 +146,14 @@ INTERNAL size_t walk_fast(struct unspool_cursor *cursor, struct unspool_cache *c
 	walk.cursor = cursor;
 	walk.cache = cache;
 
+	if (HAS_FAST && cache && RARELY(cache->search_bytes))
+		prefetch_slots(&walk);
 	if (cache)
 		run_cached(&walk);
 	if (walk.state != FAST_OUTERMOST)
 		stop = run_uncached(&walk);
+	if (HAS_FAST && cache)
+		plan_prefetch(cache, walk.at.sp - at->sp);
 	cursor->why = (uint8_t)(walk.out == pcs ? UNSPOOL_STOP_LOST_REGISTER : stop);
 	cursor->where = walk.out == pcs ? 0 : walk.out[-1];
 	return (size_t)(walk.out - pcs);

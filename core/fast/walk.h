@@ -39,6 +39,9 @@ INTERNAL void fast_step(struct fast_walk *walk, bool declared);
  */
 INTERNAL unspool_addr prefetch_tables(const struct fast_walk *walk);
 
+/* The same for the slots of the cache, over as much stack as the last walk crossed. */
+INTERNAL void prefetch_slots(const struct fast_walk *walk);
+
 /*
  * walk.c: stores the PC of the frame @at, whose registers are @from, then those of its callers
  * while their rules are simple, up to @room, and returns their number. Leaves the cursor on the

@@ -22,7 +22,8 @@ extern const void *frame_pointer_top;
 
 /* ours.c: @tables is the folder of packed tables. */
 void ours_open(const char *tables);
-tracer trace_fast_cached, trace_packed, trace_dwarf, trace_dwarf_cached;
+tracer trace_fast, trace_fast_cached, trace_fast_small_cache;
+tracer trace_packed, trace_packed_cached, trace_dwarf, trace_dwarf_cached;
 tracer trace_packed_cursor, trace_dwarf_cursor, trace_frame_pointers;
 
 /* probe.c */

@@ -30,6 +30,9 @@ static const struct contestant {
 	{ "llvm", trace_llvm, REGISTERS, true },
 	{ "bare-walk", trace_bare, FRAME_POINTERS, true },
 	{ "fast+cache", trace_fast_cached, PCS, false },
+	{ "fast+small-cache", trace_fast_small_cache, PCS, false },
+	{ "fast", trace_fast, PCS, false },
+	{ "packed+cache", trace_packed_cached, PCS, false },
 	{ "packed", trace_packed, PCS, false },
 	{ "eh_frame", trace_dwarf, PCS, false },
 	{ "eh_frame+cache", trace_dwarf_cached, PCS, false },
@@ -115,7 +118,7 @@ static double best_peer(enum job job, size_t column)
 
 static void print_table(void)
 {
-	printf("\n%zu functions, depth %d: ns a frame (times faster than the best peer)\n%16s",
+	printf("\n%zu functions, depth %d: ns a frame (times faster than the best peer)\n%17s",
 	       function_count, depth, "");
 	for (size_t column = 0; column < COUNT_OF(columns); column++)
 		if (best[0][column])
@@ -123,7 +126,7 @@ static void print_table(void)
 	for (size_t n = 0; n < COUNT_OF(contestants); n++) {
 		if (!takes_part(&contestants[n]))
 			continue;
-		printf("\n%-16s", contestants[n].name);
+		printf("\n%-17s", contestants[n].name);
 		for (size_t column = 0; column < COUNT_OF(columns); column++) {
 			double each = best[n][column];
 

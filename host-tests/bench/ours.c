@@ -6,11 +6,25 @@
 #include <unspool/posix.h>
 
 #include "bench.h"
+#include "workload.h"
 
 static struct unspool_space dwarf, packed, fast, frame_pointers;
-static struct unspool_cache dwarf_cache, fast_cache;
-static const struct unspool_options with_dwarf_cache = { .cache = &dwarf_cache };
-static const struct unspool_options with_fast_cache = { .cache = &fast_cache };
+static struct unspool_cache small_cache;
+static const struct unspool_options with_small_cache = { .cache = &small_cache };
+static struct unspool_options with_dwarf_cache, with_packed_cache, with_fast_cache;
+
+/*
+ * A cache as large as libunwind's grows to be. That starts with 16,384 entries of 16 bytes, and
+ * quadruples when half are in use. A generated function has 2.5 call sites on average.
+ */
+static struct unspool_cache *new_cache(void)
+{
+	size_t slots = 16384;
+
+	while (slots / 2 <= function_count * 5 / 2)
+		slots *= 4;
+	return unspool_cache_init(g_malloc(UNSPOOL_CACHE_SIZE(slots)), UNSPOOL_CACHE_SIZE(slots));
+}
 
 static struct unspool_module *copy_space(struct unspool_space *to, const struct unspool_space *from)
 {
@@ -77,6 +91,24 @@ void ours_open(const char *tables)
 	use_tables(&packed, space, tables, ".table");
 	use_tables(&fast, space, tables, ".fast");
 	use_frame_pointers(space);
+	with_dwarf_cache.cache = new_cache();
+	with_packed_cache.cache = new_cache();
+	with_fast_cache.cache = new_cache();
+}
+
+size_t trace_fast(uintptr_t *pcs)
+{
+	return unspool_backtrace(&fast, pcs, MAX_PCS, NULL, NULL);
+}
+
+size_t trace_fast_small_cache(uintptr_t *pcs)
+{
+	return unspool_backtrace(&fast, pcs, MAX_PCS, &with_small_cache, NULL);
+}
+
+size_t trace_packed_cached(uintptr_t *pcs)
+{
+	return unspool_backtrace(&packed, pcs, MAX_PCS, &with_packed_cache, NULL);
 }
 
 size_t trace_fast_cached(uintptr_t *pcs)

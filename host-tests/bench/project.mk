@@ -29,10 +29,14 @@ build/bench/workload-%.o: build/bench/generate $(BENCH)/workload.h
 	$(Q)$< $(wordlist 1,2,$(subst -, ,$*)) | \
 		$(host.gcc) -O2 -I$(BENCH) $(call frame_pointers_for,$*) -x c -c - -o $@
 
-build/bench/%.elf: build/bench/workload-%.o $(BENCH_SOURCES) $(BENCH)/bench.h build/host/libunspool.a \
-		| $(PEERS)/unpacked
-	$(Q)$(host.gcc) $(BENCH_CFLAGS) $(call frame_pointers_for,$*) $(filter-out %.h,$^) \
-		$(BENCH_LIBS) -o $@
+build/bench/harness.o build/bench/harness-fp.o: build/bench/%.o: $(BENCH_SOURCES) \
+		$(wildcard $(BENCH)/*.h core/include/unspool/*.h) | $(PEERS)/unpacked
+	$(Q)$(host.gcc) $(BENCH_CFLAGS) $(call frame_pointers_for,$*) -r $(BENCH_SOURCES) -o $@
+
+build/bench/%-fp.elf: build/bench/workload-%-fp.o build/bench/harness-fp.o build/host/libunspool.a
+	$(Q)$(host.gcc) $^ $(BENCH_LIBS) -o $@
+build/bench/%.elf: build/bench/workload-%.o build/bench/harness.o build/host/libunspool.a
+	$(Q)$(host.gcc) $^ $(BENCH_LIBS) -o $@
 
 build/bench/%-interfaces: build/bench/workload-%.o $(BENCH)/interfaces.c build/host/libunspool.a
 	$(Q)$(host.gcc) $(BENCH_CFLAGS) $^ -lglib-2.0 -o $@
@@ -52,14 +56,17 @@ build/bench/%.fast: build/bench/% build/host/unspool
 bench_needs = $(foreach p,$(1:%=%.elf) libc.so.6,$(addprefix build/bench/$p,.table .fast))
 bench_run = build/bench/$1.elf --tables build/bench $2
 BENCH_GENERATED := --scenarios first,cold,hot,varied
+BENCH_REPEATED := --scenarios hot,varied
 BENCH_QUICK := --untimed --scenarios first,hot,varied,sqlite
 
 BENCH_SMALL := 200-$(BENCH_SEED)
-BENCH_LARGE := 20000-$(BENCH_SEED)
+BENCH_LARGE := 10000-$(BENCH_SEED)
+BENCH_SWEEP ?= 100 200 500 1500 4000 10000 30000
+bench_sweep = $(BENCH_SWEEP:%=%-$(BENCH_SEED))
 
 BENCH_INTERFACES := $(foreach n,2000 20000,build/bench/$n-$(BENCH_SEED)-interfaces)
 
-.PHONY: bench bench-interfaces test-bench
+.PHONY: bench bench-sweep bench-interfaces test-bench
 bench: test-packages ## time unspool beside libgcc, libunwind and LLVM libunwind
 	@$(MAKE) -j$(JOBS) $(call bench_needs,$(BENCH_SMALL) $(BENCH_LARGE)) \
 		$(foreach p,$(BENCH_SMALL) $(BENCH_LARGE),build/bench/$p-fp.elf)
@@ -70,6 +77,13 @@ bench: test-packages ## time unspool beside libgcc, libunwind and LLVM libunwind
 		$(call bench_run,$(BENCH_LARGE),$(BENCH_GENERATED) --depth $$depth) || exit; done
 	$(Q)$(call bench_run,$(BENCH_SMALL)-fp,$(BENCH_GENERATED) --frame-pointers)
 	$(Q)$(call bench_run,$(BENCH_LARGE)-fp,$(BENCH_GENERATED) --frame-pointers)
+	@$(MAKE) bench-sweep
+
+bench-sweep: test-packages ## only the sweep over program sizes, and its worst ratios
+	@$(MAKE) -j$(JOBS) $(call bench_needs,$(bench_sweep))
+	$(Q)for program in $(bench_sweep); do \
+		$(call bench_run,$$program,$(BENCH_REPEATED)) || exit; done >build/bench/sweep
+	$(Q)awk -f $(BENCH)/worst.awk build/bench/sweep
 
 bench-interfaces: test-packages ## time the calls and verbs that have no peer
 	@$(MAKE) -j$(JOBS) $(BENCH_INTERFACES:%=%.names) build/bench/libc.so.6

@@ -3,7 +3,7 @@
 #include "support/random.h"
 #include "support/target.h"
 
-#define FUNCTION_SIZE 0x400 /* so that all return addresses compete for one slot of the cache */
+#define FUNCTION_SIZE 0x400
 #define MAX_DEPTH     24
 
 enum shape {
@@ -311,6 +311,32 @@ TEST(the_cache_answers_until_the_generation_changes)
 	assert_int_equal(end.why, UNSPOOL_STOP_NO_TABLES);
 }
 
+TEST(a_cache_is_made_in_any_memory_that_has_room_for_one)
+{
+	const size_t sizes[] = { sizeof(cache), UNSPOOL_CACHE_SIZE(2048) - 1,
+				 UNSPOOL_CACHE_SIZE(2048), 1 << 20 };
+	const unsigned orders[] = { 0, 0, 1, 5 };
+
+	assert_null(unspool_cache_init(&cache, sizeof(cache) - 1));
+	assert_null(unspool_cache_init((char *)&cache + 1, sizeof(cache)));
+	for (size_t size = 0; size < ARRAY_SIZE(sizes); size++) {
+		void *memory = memset(malloc(sizes[size]), 0xa5, sizes[size]);
+		struct unspool_cache *made = unspool_cache_init(memory, sizes[size]);
+
+		assert_int_equal(made->order, orders[size]);
+		for (unsigned n = 0; n < 500; n++) {
+			size_t depth = build_random_stack(NO_CFI);
+			unspool_addr pcs[MAX_DEPTH];
+
+			made->used += n % 2 * 5000; /* as in a large program, where it prefetches */
+			t.space.generation += n % 100 == 0;
+			assert_int_equal(trace(pcs, MAX_DEPTH, made, NULL), depth);
+			assert_memory_equal(pcs, planned, depth * sizeof(*pcs));
+		}
+		free(memory);
+	}
+}
+
 static unsigned nested_walks;
 
 /* Stands for an NMI that walks another space with the same cache, in the middle of a walk. */
@@ -327,7 +353,7 @@ static const struct unspool_module *interrupt(void *context, unspool_addr addres
 	(void)context, (void)address;
 	assert_int_equal(unspool_backtrace_from(&other, &t.regs, pcs, MAX_DEPTH, &options, NULL),
 			 1);
-	assert_memory_equal(before.head, cache.head, sizeof(cache.head));
+	assert_memory_equal(before.slots, cache.slots, sizeof(cache.slots));
 	assert_ptr_equal(cache.space, &t.space);
 	nested_walks++;
 	return &t.module;
@@ -367,11 +393,12 @@ TEST(a_trampled_cache_reads_nothing_outside_the_stack)
 		while (count--)
 			assert_int_not_equal(pcs[count], outside);
 		for (size_t slot = 0; slot < UNSPOOL_CACHE_SLOTS; slot++) {
-			if (!cache.pc[slot])
+			if (!cache.slots[slot].pc)
 				continue;
-			cache.head[slot] = junk_head();
-			cache.caller[slot] = (uint16_t)(random_next(&seed) >> (48 + n % 8));
+			cache.slots[slot].head = junk_head();
+			cache.slots[slot].caller = (uint32_t)random_next(&seed) >> n % 32;
 		}
+		cache.order = (uint8_t)(n % 200);
 	}
 }
 

@@ -46,8 +46,13 @@
 /* Those of them that are declared with UNSPOOL_API. */
 #define C_FUNCTIONS(X) \
 	X(unspool_backtrace_from) \
+	X(unspool_cache_init) \
 	X(unspool_cause_from_trap) \
 	X(unspool_check_machine) \
+	X(unspool_depot_export) \
+	X(unspool_depot_get) \
+	X(unspool_depot_print) \
+	X(unspool_depot_save) \
 	X(unspool_find_module) \
 	X(unspool_find_stack) \
 	X(unspool_guest_fetch_eh_frame) \

@@ -14,12 +14,13 @@
 #include "../input/input.h"
 #include "core.h"
 #include "resolve.h"
+#include "samples.h"
 #include "show.h"
 
 #define FEW_CRASHES 4 /* are shown whole, and more as a summary */
 
 static char **elf_paths, **source_roots, **fingerprints, *core_path, *html_path;
-static gboolean each, traces, as_is, force;
+static gboolean each, traces, as_is, force, addresses, folded;
 
 struct decoding {
 	struct builds *builds;
@@ -117,7 +118,9 @@ static void read_input(struct decoding *decoding, const char *path, bool may_be_
 		on_problem(decoding, 0, error->message);
 		decoding->status = STATUS_ERROR;
 	} else if (!decoding->findings && !decoding->input.live) {
-		on_problem(decoding, 0, "no crash in it: no record, printed report or core");
+		on_problem(decoding, 0,
+			   "no crash in it: no record, printed report or core; "
+			   "read a depot or a list with --addresses");
 	}
 }
 
@@ -250,7 +253,36 @@ static void decode(struct decoding *decoding, const struct invocation *invocatio
 		write_core(fleet, error);
 }
 
-static enum status run_decode(const struct invocation *invocation, GError **error)
+static enum status decode_addresses(const struct invocation *invocation, GError **error)
+{
+	enum samples_format format = invocation->json ? SAMPLES_JSON : SAMPLES_TEXT;
+	enum status status = STATUS_ERROR;
+	struct builds *builds = builds_new();
+	const char *input = NULL;
+
+	if (each || traces || as_is || fingerprints || html_path || core_path || source_roots ||
+	    (folded && invocation->json))
+		fail(error,
+		     "only -e and --force go with --folded, and --json too with --addresses");
+	for (char **path = elf_paths; path && *path && !*error; path++)
+		builds_add(builds, *path, error);
+	for (char **path = invocation->operands; *path && !*error; path++) {
+		if (builds_add_if_image(builds, *path))
+			continue;
+		if (input)
+			fail(error, "give one export or list of addresses at a time");
+		input = *path;
+	}
+	if (!*error && !input && isatty(fileno(stdin)))
+		fail(error, "give an export or a list of addresses, or pipe one in");
+	if (!*error)
+		status = samples_decode(input ? input : "-", builds,
+					folded ? SAMPLES_FOLDED : format, force, error);
+	builds_free(builds);
+	return *error ? STATUS_ERROR : status;
+}
+
+static enum status decode_crashes(const struct invocation *invocation, GError **error)
 {
 	struct decoding decoding = { .builds = builds_new(), .spill = spill_new() };
 
@@ -264,6 +296,11 @@ static enum status run_decode(const struct invocation *invocation, GError **erro
 	builds_free(decoding.builds);
 	spill_close(decoding.spill, *error ? NULL : error);
 	return *error ? STATUS_ERROR : decoding.status;
+}
+
+static enum status run_decode(const struct invocation *invocation, GError **error)
+{
+	return (addresses || folded ? decode_addresses : decode_crashes)(invocation, error);
 }
 
 static const GOptionEntry options[] = {
@@ -281,6 +318,10 @@ static const GOptionEntry options[] = {
 	  "Also write the summary and the traces as one web page", "FILE" },
 	{ "core", 0, 0, G_OPTION_ARG_FILENAME, &core_path, "Also write an ELF core for GDB",
 	  "FILE" },
+	{ "addresses", 0, 0, G_OPTION_ARG_NONE, &addresses,
+	  "Read a stack depot's export, or lines of return addresses", NULL },
+	{ "folded", 0, 0, G_OPTION_ARG_NONE, &folded,
+	  "Read the same, and print folded stacks for a flame graph", NULL },
 	{ "as-is", 0, 0, G_OPTION_ARG_NONE, &as_is,
 	  "Show the frames that the target found, with no walk of the saved stack", NULL },
 	{ "force", 0, 0, G_OPTION_ARG_NONE, &force,
