@@ -31,7 +31,7 @@ struct unspool_cache {
 /* The bytes that a cache of @slots takes. That is a power of two, from UNSPOOL_CACHE_SLOTS up. */
 #define UNSPOOL_CACHE_SIZE(slots)       \
 	(sizeof(struct unspool_cache) + \
-	 ((size_t)(slots)-UNSPOOL_CACHE_SLOTS) * sizeof(struct unspool_cache_slot))
+	 ((size_t)(slots) - UNSPOOL_CACHE_SLOTS) * sizeof(struct unspool_cache_slot))
 
 /*
  * Makes the largest cache that fits in @memory. It is fastest with two slots or more for each call
