@@ -20,3 +20,7 @@ s~uint32_t left = packed_field(~/*@ widen_hints letters->depth, 12; */ ; &~
 
 # Frama-C 25 crashes on "if ((0 != 0) || 1)", which the macros of config.h can expand to.
 s~(0 != 0)~(0)~g
+
+# A record's body begins in the store or it does not, and each part of it is a byte or nothing.
+s~end = header->body + header->size;~/*@ split header->body > size; */ &~
+s~if (!store_read(store, at, chunk, part))~/*@ split part; */ &~

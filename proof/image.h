@@ -14,6 +14,7 @@ enum {
 	CODE_START = 0x100000,
 	STACK_START = 0x200000,
 	STACK_END = 0x210000,
+	STORE_START = 0x300000,
 	CODE_SIZE = STACK_START - CODE_START,
 };
 
@@ -41,6 +42,7 @@ char unspool_fault_stack[8], unspool_fault_stack_top[1];
 static const struct unspool_stack stack = { { STACK_START, STACK_END }, "main" };
 
 const struct unspool_port unspool_port = {
+	.store = { .memory = (void *)STORE_START, .size = UNSPOOL_SETS_store_size },
 	.space = { .stacks = &stack, .stack_count = 1 },
 };
 

@@ -19,9 +19,9 @@ proof_arguments = build/$@ proof/$(call proof_part,1).c $(firstword $(proof_proc
 	'$(CLANG) $(wordlist 2,9,$(proof_processor)) -DTABLE_SIZE=$(TABLE_SIZE) \
 	-DRICH_TABLE=$(if $(filter rich,$(call proof_part,3)),1,0)'
 
-PROOFS := walk/cortex-m4/plain print/cortex-m4/plain
-ALL_PROOFS := $(foreach p,cortex-m0 cortex-m4 cortex-m33 rv32 rv64 aarch64 x86_64, \
-	$(foreach k,plain rich,walk/$p/$k print/$p/$k))
+PROOFS := walk/cortex-m4/plain print/cortex-m4/plain store/cortex-m0/plain
+ALL_PROOFS := $(PROOFS) $(foreach k,plain rich,walk/cortex-m0/$k \
+	$(foreach p,cortex-m4 cortex-m33 rv32 rv64 aarch64 x86_64,walk/$p/$k print/$p/$k))
 
 .PHONY: prove prove-all prove-packages
 prove: $(PROOFS:%=prove/%) $(PROOFS:%=weaken/%) ## prove that the Cortex-M4 walk stays in bounds

@@ -160,7 +160,9 @@ static enum record_state check_committed(const struct unspool_store *store,
 
 	*crc = 0;
 	for (at = header->body; at < end; at += part) {
-		part = end - at < sizeof(chunk) ? end - at : sizeof(chunk);
+		part = end - at;
+		if (part > sizeof(chunk))
+			part = sizeof(chunk);
 		if (!((at - header->body) % FEED_BYTES))
 			feed_watchdog(space);
 		if (!store_read(store, at, chunk, part))
