@@ -9,6 +9,9 @@
 #define UNSPOOL_LIBRARY
 #define UNSPOOL_ONE_UNIT
 
+/* Frama-C knows this operator only by its GNU name. */
+#define _Alignof __alignof__
+
 /* Eva has one range of valid absolute addresses, so the stack follows the code directly. */
 enum {
 	CODE_START = 0x100000,
