@@ -24,7 +24,7 @@ pointer=__SIZEOF_POINTER__
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 machine="a_big-endian_machine"
 #elif defined(__arm__)
-machine="32-bit_Arm_of_the_A_or_R_profile"
+machine="32-bit_Arm_older_than_Armv7"
 #elif defined(__ILP32__) && (defined(__x86_64__) || defined(__aarch64__))
 machine="a_64-bit_machine_with_32-bit_pointers"
 #endif

@@ -5,8 +5,6 @@
 
 #include "../../core/base/insn.h"
 
-#define ARM_ALWAYS 14
-
 INSN_INLINE uint8_t arm_condition(unsigned field)
 {
 	enum {

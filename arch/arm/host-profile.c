@@ -12,6 +12,8 @@ enum arm_tag {
 	TAG_COMPATIBILITY = 32,
 };
 
+#define ARCH_V7 10 /* of TAG_CPU_ARCH */
+
 /* Numbers are ULEB128. Those that matter here have one byte. */
 static unsigned take_attribute_number(struct span *from)
 {

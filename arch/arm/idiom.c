@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What Thumb compilers and linkers use indirect jumps for, and how conditions hang together. */
+/* What Arm compilers and linkers use indirect jumps for, and how conditions hang together. */
 #include "../../core/base/idiom.h"
 #include "decode.h"
 
@@ -28,7 +28,10 @@ INTERNAL enum jump_kind arch_jump_kind(const struct insn *insn, const uint8_t *c
 	/* A pop ends by moving SP, and the others that return are "mov pc, lr" and loads by SP. */
 	if (last->reg == ARM_SP || last->base == ARM_LR || last->base == ARM_SP)
 		return JUMP_RETURN;
-	return last->kind == OP_LOAD && last->base == REG_ZERO ? JUMP_VENEER : JUMP_SWITCH;
+	return last->kind == OP_LOAD && last->base == REG_ZERO &&
+			       (!UNSPOOL_ARCH_STATUS_THUMB || last->index == REG_ZERO)
+		       ? JUMP_VENEER
+		       : JUMP_SWITCH;
 }
 
 static bool condition_holds(unsigned condition, unsigned flags)
@@ -51,6 +54,9 @@ INTERNAL bool arch_takes_effect(const struct insn *insn, unspool_addr *status, u
 	unsigned condition = it & 0xf ? it >> 4 : insn->predicate;
 	bool holds = insn->flow == FLOW_IF_THEN || condition_holds(condition, flags);
 
+	if (UNSPOOL_ARCH_STATUS_THUMB && insn->predicate == ARM_KEEPS_FLAGS &&
+	    insn->flow == FLOW_NEXT)
+		return true;
 	if (insn->flow == FLOW_IF_THEN) {
 		it = insn->predicate;
 	} else {

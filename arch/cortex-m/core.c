@@ -4,7 +4,7 @@
 
 #include "registers.c"
 #include "frames.c"
-#include "../arm/call-thumb.c"
+#include "call.c"
 #include "adapter.c"
 #if HAS_CODE_CHECKS
 #include "../arm/decode-thumb.c"

@@ -2,7 +2,7 @@
 /* What the command knows of Cortex-M. */
 #include "../../tools/target/host.target.h"
 
-#include "../arm/call-thumb.c"
+#include "call.c"
 #include "../arm/decode-thumb.c"
 #include "../arm/decode-thumb32.c"
 #include "../arm/host-profile.c"
@@ -16,7 +16,7 @@ static const char *other_processor(const struct elf_file *elf)
 	case 'R':
 		return "32-bit Arm, R profile";
 	case 'S':
-		return "32-bit Arm, not M profile";
+		return "32-bit Arm, older than Armv7";
 	default:
 		return NULL;
 	}

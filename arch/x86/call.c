@@ -68,7 +68,7 @@ static uint8_t encoded_column(unsigned field, bool extended)
 
 INTERNAL bool arch_call_operand(call_bytes code, unspool_addr pc, struct call_operand *operand)
 {
-	unsigned size = indirect_size(code), rex = (uint8_t)last_bytes(code, size + 1);
+	unsigned size = indirect_size(code), rex;
 	uint32_t call;
 
 	if (!size) {
@@ -76,7 +76,8 @@ INTERNAL bool arch_call_operand(call_bytes code, unspool_addr pc, struct call_op
 		return arch_is_call(code);
 	}
 	call = last_bytes(code, size);
-	rex = WORD_SIZE == 8 && (rex & 0xf0) == REX_PREFIX ? rex : 0;
+	rex = WORD_SIZE == 8 ? (uint8_t)last_bytes(code, size + 1) : 0;
+	rex = (rex & 0xf0) == REX_PREFIX ? rex : 0;
 	operand->indirect = (call >> 14 & 3) != MOD_REGISTER;
 	size = displacement_size(call);
 	if (size)

@@ -123,6 +123,17 @@
 #define UNSPOOL_ARCH_STATUS_RUNS 0
 #endif
 
+/* Where code may be A32 as well: the status bit that is set for Thumb. */
+#ifndef UNSPOOL_ARCH_STATUS_THUMB
+#define UNSPOOL_ARCH_STATUS_THUMB 0
+#endif
+
+/* A letter that tells it, in a record, from another architecture with the same ELF machine. */
+#ifndef UNSPOOL_ARCH_PROFILE
+#define UNSPOOL_ARCH_PROFILE 0
+#endif
+#define RECORD_MACHINE (UNSPOOL_ELF_MACHINE | UNSPOOL_ARCH_PROFILE << 16)
+
 /* Status bits that a walk needs from a trap frame, where they follow the PC. */
 #ifndef UNSPOOL_ARCH_STATUS_BITS
 #define UNSPOOL_ARCH_STATUS_BITS 0

@@ -26,6 +26,11 @@ struct call_operand {
 
 INTERNAL bool arch_is_call(call_bytes code);
 
+/* With two instruction sets that takes a call of either, and this a call of one. */
+#if UNSPOOL_ARCH_STATUS_THUMB
+INTERNAL bool arch_is_call_in_set(call_bytes code, bool thumb);
+#endif
+
 /*
  * Completes @operand, which arrives as zero with no registers, for the call that ends at @pc.
  * Returns false if there is none, or if it cannot be a call through a pointer.

@@ -88,12 +88,25 @@ enum system_register {
 	SYSTEM_SCRATCH,
 };
 
+/* Predicates that are no condition. The second is for A32 that also leaves the flags alone. */
+#define ARM_ALWAYS	14
+#define ARM_KEEPS_FLAGS 15
+
+/* The variants of a processor that has two instruction sets. */
+enum {
+	VARIANT_THUMB,
+	VARIANT_A32,
+	VARIANT_UNKNOWN, /* nothing decodes */
+	VARIANTS
+};
+
 struct insn {
 	insn_addr address, target;
 	uint32_t clobbers; /* registers that get unknown values, after @ops */
 	uint8_t length, flow, via, link;
 	uint8_t variant;   /* given to the decoder: which of its instruction sets is in use */
 	uint8_t predicate; /* 32-bit Arm: its condition field, or IT's condition and mask */
+	bool interworks;   /* with both sets: an odd destination is Thumb, and an even one A32 */
 
 	/* Complete. */
 	uint8_t condition;

@@ -52,10 +52,11 @@ enum how {
 #define CFA_BY_EXPRESSION (COLUMN_NONE + 1)
 
 enum rule_flag {
-	RULE_PARTIAL = 1 << 0,	/* registers with no column are lost, even preserved ones */
-	RULE_SP_FLOOR = 1 << 1, /* the caller's SP is not the CFA, only at or above it */
-	RULE_PROVEN = 1 << 2,	/* known to match the code, so it needs no review */
-	RULE_PLAIN = 1 << 3,	/* a hint that every column is HOW_OFFSET */
+	RULE_PARTIAL = 1 << 0,	  /* registers with no column are lost, even preserved ones */
+	RULE_SP_FLOOR = 1 << 1,	  /* the caller's SP is not the CFA, only at or above it */
+	RULE_PROVEN = 1 << 2,	  /* known to match the code, so it needs no review */
+	RULE_PLAIN = 1 << 3,	  /* a hint that every column is HOW_OFFSET */
+	RULE_INTO_THUMB = 1 << 7, /* set as it is applied, where the caller might be A32 instead */
 };
 
 /* What a source starts with, if the hint is of any use. */

@@ -126,7 +126,7 @@ INTERNAL void rule_from_return(const struct path *path, enum unspool_source sour
 	}
 }
 
-INTERNAL unspool_addr callee_before(struct path *path, unspool_addr back, unsigned link)
+static unspool_addr call_target(struct path *path, unspool_addr back, unsigned link)
 {
 	const struct insn *insn = &path->insn;
 
@@ -149,6 +149,24 @@ INTERNAL unspool_addr callee_before(struct path *path, unspool_addr back, unsign
 			return target + (unspool_addr)insn->ops->imm;
 	}
 	return 0;
+}
+
+/* The call is in the instruction set of its return address, which need not be the path's. */
+INTERNAL unspool_addr callee_before(struct path *path, unspool_addr back, unsigned link)
+{
+#if UNSPOOL_ARCH_STATUS_THUMB
+	uint8_t own = path->variant;
+	unspool_addr target;
+
+	path->variant = variant_of(back);
+	target = call_target(path, back, link);
+	path->variant = own;
+	return is_other_set(path, path->insn.interworks ? target : back)
+		       ? 0
+		       : arch_code_address(path->cursor->space, target);
+#else
+	return call_target(path, back, link);
+#endif
 }
 
 INTERNAL bool reach_from(struct path *path, unspool_addr entry)

@@ -178,6 +178,8 @@ INTERNAL enum flow path_decode(struct path *path, unspool_addr pc)
 	while (size && !unspool_read(path->cursor->space, pc, bytes, size))
 		size--;
 	insn_start(&path->insn, pc);
+	if (UNSPOOL_ARCH_STATUS_THUMB)
+		path->insn.variant = path->variant;
 	if (size)
 		arch_decode(bytes, size, &path->insn);
 	return path->insn.length ? (enum flow)path->insn.flow : FLOW_UNKNOWN;
@@ -226,11 +228,15 @@ static enum path_end jump_from(struct path *path)
 	if (kind == JUMP_VENEER && !range_holds(&path->function, insn->address))
 		return leave_function(path, link);
 	if (path_operand(path, insn->via, &to) != HOW_LOST) {
+		bool is_tail_call = changes_set(path, to + insn->target);
+
 		to = arch_code_address(space, to + insn->target);
 		/* Only the likes of longjmp go to another function's return address. */
 		if (kind == JUMP_ANYWHERE && path->how[insn->via] != HOW_VALUE &&
 		    !range_holds(&path->function, to) && check_call(space, to) == CALL_PRESENT)
 			return PATH_TORN;
+		if (is_tail_call)
+			return leave_function(path, link);
 		if (unspool_find_module(space, to)) {
 			path->pc = to;
 			return PATH_GOES_ON;
@@ -272,13 +278,22 @@ static enum path_end call_from(struct path *path)
 		if (path->how[path->insn.via] != HOW_VALUE)
 			return PATH_CALLS;
 		to = path->value[path->insn.via] + path->insn.target;
-		if (!path->follows_outlined || !is_outlined(path, to))
+		if (!path->follows_outlined || changes_set(path, to) || !is_outlined(path, to))
 			return PATH_CALLS;
 		path->pc = to;
 	}
-	path_set(path, link, HOW_VALUE, back);
+	path_set(path, link, HOW_VALUE, back | is_other_set(path, back));
 	path->has_called = true;
 	return end;
+}
+
+/* A32 may set the link register by hand, and then jump. */
+static bool links_by_hand(const struct path *path)
+{
+	unspool_addr link;
+
+	return UNSPOOL_ARCH_STATUS_THUMB && path->how[COLUMN_RETURN] != HOW_SAVED &&
+	       path_value(path, COLUMN_RETURN, &link) && link == path->pc;
 }
 
 static enum path_end path_step(struct path *path)
@@ -290,7 +305,8 @@ static enum path_end path_step(struct path *path)
 	path->random ^= path->random << 13;
 	path->random ^= path->random >> 17;
 	path->random ^= path->random << 5;
-	path->branched |= flow == FLOW_BRANCH || flow == FLOW_IF_THEN;
+	path->branched |= flow == FLOW_BRANCH || flow == FLOW_IF_THEN ||
+			  (UNSPOOL_ARCH_STATUS_THUMB && insn->predicate < ARM_ALWAYS);
 	/* A loop that probes the stack runs an unknown number of times. */
 	if (flow == FLOW_BRANCH && insn->target <= path->lowered_at &&
 	    insn->address - insn->target < MAX_PROBE_LOOP)
@@ -302,7 +318,7 @@ static enum path_end path_step(struct path *path)
 			run_op(path, &insn->ops[n]);
 		forget_registers(path, insn->clobbers);
 		if (flow == FLOW_JUMP || flow == FLOW_BRANCH)
-			return jump_from(path);
+			return links_by_hand(path) ? PATH_CALLS : jump_from(path);
 		if (flow == FLOW_CALL)
 			return HAS_LINK_REGISTER ? call_from(path) : PATH_CALLS;
 		if (flow != FLOW_NEXT && flow != FLOW_IF_THEN)

@@ -46,6 +46,7 @@ struct path {
 	bool has_prologue;     /* it lowered SP before that */
 	bool follows_outlined; /* it goes through a call to outlined code */
 	bool has_called;       /* it has done so, or gone through a helper */
+	uint8_t variant;       /* the instruction set at the cursor, which no path leaves */
 	unsigned stores;
 
 	/* The registers, and after them the words that the path has stored in @slots. */
@@ -70,6 +71,29 @@ INLINE void path_init(struct path *path, const struct unspool_cursor *cursor)
 {
 	path->cursor = cursor;
 	path->random = 0x9e3779b9;
+#if UNSPOOL_ARCH_STATUS_THUMB
+	path->variant = VARIANT_UNKNOWN;
+	if (gate_column(cursor, &cursor->regs, COLUMN_STATUS, &path->status))
+		path->variant =
+			path->status & UNSPOOL_ARCH_STATUS_THUMB ? VARIANT_THUMB : VARIANT_A32;
+#endif
+}
+
+INLINE uint8_t variant_of(unspool_addr pointer)
+{
+	return pointer & 1 ? VARIANT_THUMB : VARIANT_A32;
+}
+
+/* Does @pointer lead to code in the other instruction set, and so to another function? */
+INLINE bool is_other_set(const struct path *path, unspool_addr pointer)
+{
+	return UNSPOOL_ARCH_STATUS_THUMB && variant_of(pointer) != path->variant;
+}
+
+/* The same, for the destination of the instruction that was last decoded. */
+INLINE bool changes_set(const struct path *path, unspool_addr to)
+{
+	return is_other_set(path, to) && path->insn.interworks;
 }
 
 /* Begins at the cursor's PC, or at @entry with nothing known. Each start gives another path. */

@@ -53,7 +53,7 @@ static bool is_caller_misdescribed(struct path *path, struct rule *scratch)
 
 	path_start(path, 0);
 	if (path_follow(path, false) != PATH_RETURNS || path->how[REG_RETURN] != HOW_REGISTER ||
-	    !path_value(path, REG_RETURN, &back))
+	    !path_value(path, REG_RETURN, &back) || is_other_set(path, back))
 		return false;
 	path->pc = arch_code_address(cursor->space, back);
 	if (!table_rule(cursor, path->pc - 1, scratch) || !is_compilers_rule(scratch))
@@ -88,14 +88,15 @@ static unspool_addr find_end(const struct unspool_cursor *cursor, unspool_addr s
 static bool has_own_link(struct path *path, const struct unspool_range *function)
 {
 	const struct unspool_cursor *cursor = path->cursor;
-	unspool_addr link;
+	unspool_addr pointer, link;
 
-	if (!gate_column(cursor, &cursor->regs, COLUMN_RETURN, &link))
+	if (!gate_column(cursor, &cursor->regs, COLUMN_RETURN, &pointer) ||
+	    is_other_set(path, pointer))
 		return false;
-	link = arch_code_address(cursor->space, link);
+	link = arch_code_address(cursor->space, pointer);
 	if (HAS_BOUNDS(function))
 		return range_holds(function, link - 1) &&
-		       callee_before(path, link, COLUMN_RETURN) != function->start;
+		       callee_before(path, pointer, COLUMN_RETURN) != function->start;
 	return could_return_to(cursor, link) && !reach_from_callee(path, COLUMN_RETURN) &&
 	       reach_from(path, link) && !path_rise(path);
 }

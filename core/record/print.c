@@ -91,7 +91,7 @@ static NOINLINE bool print_stored_title(const struct stored_report *report, unsi
 	const unspool_addr *numbers = parser.item.numbers;
 
 	if (report->header.version != RECORD_VERSION ||
-	    !find_item(report, &parser, ITEM_MACHINE, 1) || numbers[0] != UNSPOOL_ELF_MACHINE ||
+	    !find_item(report, &parser, ITEM_MACHINE, 1) || numbers[0] != RECORD_MACHINE ||
 	    numbers[1] != UNSPOOL_ADDR_SIZE)
 		return false;
 

@@ -36,7 +36,7 @@ static NOINLINE void save_heading(struct recorder *recorder, const struct unspoo
 {
 	unspool_addr numbers[4];
 
-	numbers[0] = UNSPOOL_ELF_MACHINE;
+	numbers[0] = RECORD_MACHINE;
 	numbers[1] = UNSPOOL_ADDR_SIZE;
 	numbers[2] = crash->cpu;
 	item_begin(recorder, ITEM_HEAD(ITEM_MACHINE, crash->cpu ? 3 : 2), numbers, 0);

@@ -252,6 +252,8 @@ static stop_t apply_rule(struct unspool_cursor *cursor, struct rule *rule)
 	if (RARELY(stop))
 		return stop;
 
+	if (UNSPOOL_ARCH_STATUS_THUMB && pc & 1)
+		rule->flags |= RULE_INTO_THUMB;
 	pc = arch_code_address(cursor->space, pc);
 	if (RARELY(rule->caller.interrupted))
 		stop = cross_trap(cursor, rule, pc, &sp);

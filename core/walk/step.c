@@ -214,6 +214,21 @@ INTERNAL stop_t check_return(struct unspool_cursor *cursor, struct rule *scratch
 	return judge_return(cursor, is_called, scratch);
 }
 
+/* Many an instruction of one set looks like a call of the other. */
+static bool lacks_call_in_own_set(const struct unspool_cursor *cursor, const struct rule *rule)
+{
+#if UNSPOOL_ARCH_STATUS_THUMB
+	call_bytes code;
+
+	return !cursor->regs.interrupted && cursor->module &&
+	       unspool_read(cursor->space, cursor_pc(cursor) - sizeof(code), &code, sizeof(code)) &&
+	       !arch_is_call_in_set(code, rule->flags & RULE_INTO_THUMB);
+#else
+	(void)cursor, (void)rule;
+	return false;
+#endif
+}
+
 INTERNAL stop_t step(struct unspool_cursor *cursor)
 {
 	unspool_addr pc = cursor_pc(cursor);
@@ -226,5 +241,7 @@ INTERNAL stop_t step(struct unspool_cursor *cursor)
 	if (RARELY(stop))
 		return stop;
 	cursor->where = pc;
+	if (UNSPOOL_ARCH_STATUS_THUMB && lacks_call_in_own_set(cursor, &rule))
+		return judge_return(cursor, false, &rule);
 	return check_return(cursor, &rule);
 }

@@ -32,6 +32,9 @@ static const struct processor processors[] = {
 	{ "cortex-m", UC_ARCH_ARM, UC_MODE_THUMB | UC_MODE_MCLASS, -1, .thumb = true,
 	  .general = { { UC_ARM_REG_R0, 13 }, { UC_ARM_REG_SP, 1 }, { UC_ARM_REG_LR, 1 } },
 	  .pc = UC_ARM_REG_PC, .links = 1 << 14 },
+	{ "cortex-a", UC_ARCH_ARM, UC_MODE_ARM, -1, .interworks = true,
+	  .general = { { UC_ARM_REG_R0, 13 }, { UC_ARM_REG_SP, 1 }, { UC_ARM_REG_LR, 1 } },
+	  .pc = UC_ARM_REG_PC, .links = 1 << 14, .enable = { UC_ARM_REG_FPEXC, 0x40000000 } },
 	RISCV("riscv32", UC_MODE_RISCV32),
 	RISCV("riscv64", UC_MODE_RISCV64),
 	{ "aarch64", UC_ARCH_ARM64, UC_MODE_ARM, UC_CPU_ARM64_MAX,
@@ -127,6 +130,16 @@ uint64_t machine_get(const struct machine *machine, unsigned column)
 
 	uc_reg_read(machine->engine, machine->numbers[column], &value);
 	return machine_word(machine, value);
+}
+
+uint32_t machine_status(const struct machine *machine)
+{
+	const uint32_t flags_and_thumb = 0xf0000020;
+	uint32_t cpsr = 0;
+
+	if (machine->processor->interworks)
+		uc_reg_read(machine->engine, UC_ARM_REG_CPSR, &cpsr);
+	return cpsr & flags_and_thumb;
 }
 
 void machine_set(struct machine *machine, unsigned column, uint64_t value)

@@ -13,6 +13,7 @@ struct processor {
 	int arch, mode;
 	int model; /* or -1 for the default */
 	bool thumb;
+	bool interworks; /* it has both A32 and Thumb */
 
 	/* The general registers in the order of their columns, as runs that Unicorn numbers so too.
 	 */
@@ -58,6 +59,7 @@ void machine_open(struct machine *machine, const struct target *target);
 void machine_map(struct machine *machine, uint64_t start, uint64_t end);
 
 uint64_t machine_get(const struct machine *machine, unsigned column);
+uint32_t machine_status(const struct machine *machine);
 void machine_set(struct machine *machine, unsigned column, uint64_t value);
 uint64_t machine_load(const struct machine *machine, uint64_t address);
 

@@ -175,7 +175,8 @@ static void try_encoding(struct trial *trial)
 
 	/* An invalid encoding may decode as anything, but must not overrun the list of operations.
 	 */
-	library_decoders[target_index(trial->target)](trial->bytes, 15, ADDRESS, &library);
+	library_decoders[target_index(trial->target)](trial->bytes, 15, ADDRESS,
+						      trial->space->variant, &library);
 	if (!disassemble(trial->disassembler, trial->bytes, 15, ADDRESS, &trial->truth))
 		return;
 	quirks = quirks_of(trial);

@@ -17,6 +17,16 @@ static const struct quirk thumb_quirks[] = {
 	{ 0 },
 };
 
+static const struct quirk armv7_a_quirks[] = {
+	{ NOT_WITH_PC, ".*" },
+	/* LLVM leaves out a write-back, a list, the link, or the registers of another mode. */
+	{ WRITES_MORE, "(t2)?(LDC|STC|SRS|CPS|MSR).*|V(LD|ST)[12].*wb_.*|sysLDM.*|BLXi" },
+	{ WRITES_LESS, "sysLDM.*_UPD" },	    /* unpredictable */
+	{ OTHER_FLOW, "(t2)?RFE.*|sysLDM.*|BLXi" }, /* the last has the Thumb bit in its target */
+	{ OTHER_OFFSET, "MOVTi16" },
+	{ 0 },
+};
+
 static const struct quirk a64_quirks[] = {
 	/* 128-bit and 64-byte accesses, and the newest ordered ones. */
 	{ MAY_BE_UNKNOWN, "MRRS|MSRR|SYSP.*|RCW.*|(LD(CLR|SET)|SWP)P.*|(LD|ST)64B.*|GCSST.*|DRPS|"
@@ -53,6 +63,19 @@ static const struct quirk x86_quirks[] = {
 	  .free_bits = (free),                                                                 \
 	  .pc_mask = 1 << 15,                                                                  \
 	  .quirks = thumb_quirks }
+
+#define ARMV7_A(title, set, name_of_set, fixed, free)               \
+	{ .name = (title),                                          \
+	  .triple = name_of_set "v7a",                              \
+	  .machine = EM_ARM | 'A' << 16,                            \
+	  .address_size = 4,                                        \
+	  .features = "+neon,+vfp4,+mp,+trustzone,+virtualization", \
+	  .variant = (set),                                         \
+	  .fixed_bits = (fixed),                                    \
+	  .free_bits = (free),                                      \
+	  .pc_mask = 1 << 15,                                       \
+	  .has_false_calls = true,                                  \
+	  .quirks = armv7_a_quirks }
 
 #define A64(title, fixed, free)  \
 	{ .name = (title),       \
@@ -113,6 +136,8 @@ const struct space spaces[] = {
 	THUMB("thumb, floating point and MVE", 0x0800ec00, 0xf7ff13ff),
 	THUMB("thumb, long shifts and selections", 0x0000ea50, 0xffff000f),
 	THUMB("thumb, calls that look like loops", 0xc000f000, 0x3fff000f),
+	ARMV7_A("a32", 1, "arm", 0xe0000000, 0x1fffffff),
+	ARMV7_A("thumb of Armv7-A", 0, "thumb", 0xe000, 0xffff1fff),
 	A64("a64", 0, 0xffffffff),
 	A64("a64, with SP", 0x3ff, 0xfffffc00),
 	A64("a64, with x30 and SP", 0x3fe, 0xfffffc00),

@@ -16,7 +16,7 @@ struct summary {
 	int64_t sp_change;
 };
 
-typedef void library_decoder(const uint8_t *bytes, size_t size, uint64_t address,
+typedef void library_decoder(const uint8_t *bytes, size_t size, uint64_t address, unsigned variant,
 			     struct summary *summary);
 
 /* This needs core/base/insn.h, in either of its forms. */

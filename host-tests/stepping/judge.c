@@ -112,6 +112,7 @@ void judge_address(struct run *run, uint64_t pc)
 	struct walked_frame here;
 
 	run_frame(run, pc, UINT64_MAX, &here);
+	here.status = machine_status(&run->machine);
 	run->sp = here.sp;
 	for (enum table_choice tables = 0; tables < TABLE_KINDS; tables++) {
 		if (!run->spaces[tables])
@@ -149,7 +150,8 @@ void judge_again(struct run *run, const struct call *left, const struct walked_f
 		outcome = compare(run, doubt, run->calls, run->depth + 1);
 		if (outcome <= OUTCOME_UNSURE)
 			doubt->outcome = outcome;
-		else if (doubt->outcome == OUTCOME_CUT && left != &run->calls[run->depth])
+		else if ((doubt->outcome == OUTCOME_CUT || outcome == OUTCOME_CUT) &&
+			 left != &run->calls[run->depth])
 			doubt->outcome = OUTCOME_UNSURE;
 		memcpy(doubt->detail, detail, sizeof(detail));
 	}

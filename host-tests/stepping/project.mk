@@ -25,6 +25,8 @@ $(foreach a,i im iac imac,$(eval $(call stepping_machine,rv32$a,riscv32,-march=r
 $(foreach a,i im iac imac,$(eval $(call stepping_machine,rv64$a,riscv64,-march=rv64$a -mabi=lp64)))
 $(eval $(call stepping_machine,rv32imafc,riscv32,-march=rv32imafc -mabi=ilp32f))
 $(eval $(call stepping_machine,rv64gc,riscv64,-march=rv64imafdc -mabi=lp64d))
+$(eval $(call stepping_machine,a9,arm,-mcpu=cortex-a9 -mfloat-abi=soft))
+$(eval $(call stepping_machine,r5f,arm,-mcpu=cortex-r5 -mfloat-abi=hard -mfpu=vfpv3-d16))
 $(eval $(call stepping_machine,a64,aarch64,))
 $(eval $(call stepping_machine,x64,x86_64,))
 $(eval $(call stepping_machine,x86,i686,))
@@ -70,6 +72,7 @@ stepping.nops := -fpatchable-function-entry=2
 stepping.thunk := -mindirect-branch=thunk -mfunction-return=thunk -fcf-protection=none \
 	-DNO_COMPUTED_GOTO
 stepping.retpoline := -mretpoline
+stepping.a32.cflags := -marm
 stepping.pic.cflags := -fpie
 stepping.cxx.sources := cxx-library.cc
 stepping.cxx.ldflags := -lstdc++
@@ -86,10 +89,12 @@ stepping_builds := \
 # These take a few minutes, and the C++ library for Cortex-M takes 1.5 GB.
 stepping_long_builds := \
 	m4-gcc-O3 m33f-clang-Oz rv32iac-clang-Oz-save rv32imafc-gcc-O0 x64-gcc-O1-probe-nops \
-	x86-gcc-O2-pic-cxx x86-gcc-Os-lto x86-clang-O0 x86-clang-O2-pic-cxx x86-clang-Oz-fp \
 	m0-gcc-Os-cxx m4f-gcc-O2-cxx m3-clang-Oz-cxx \
 	$(foreach m,m0 m23 m3 m4f rv32imac rv64gc a64 x64,$m-gcc-O2-large $m-gcc-Os-lto-large \
 		$m-clang-Oz-large $m-clang-O2-fp-large)
+
+# Their C libraries have assembly whose CFI is false, so only the repaired table is held to the truth.
+stepping_packed_builds := x86-gcc-O2-pic-cxx x86-clang-O2 a9-gcc-O2-a32 a9-clang-O2-a32 r5f-gcc-Os
 
 STEPPING_CLANG ?= $(CLANG)
 
@@ -151,9 +156,14 @@ test-long-stepping: $(stepping_out)/step $(stepping_long_builds:%=$(stepping_out
 	$(Q)$< --tables=packed $(STEP) $(filter %-clang-Oz-large.elf,$^)
 
 $(filter $(stepping_out)/m%-cxx.elf $(stepping_out)/x86-%, \
-		$(stepping_long_builds:%=$(stepping_out)/%.elf)): | stepping-long-packages
+		$(patsubst %,$(stepping_out)/%.elf,$(stepping_long_builds) $(stepping_packed_builds))): | stepping-long-packages
 stepping-long-packages:
 	@$(NEED) libstdc++-arm-none-eabi-newlib g++-i686-linux-gnu
+
+LONG_TESTS += test-long-stepping-packed
+.PHONY: test-long-stepping-packed
+test-long-stepping-packed: $(stepping_out)/step $(stepping_packed_builds:%=$(stepping_out)/%.elf)
+	$(Q)$< --tables=packed $(STEP) $(filter %.elf,$^)
 
 step-%: $(stepping_out)/step $(stepping_out)/%.elf
 	$(Q)$^ $(STEP)

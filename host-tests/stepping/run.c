@@ -202,7 +202,7 @@ static bool execute(struct run *run, uint64_t exit, GError **error)
 	else
 		uc_hook_add(machine->engine, &hook, UC_HOOK_INTR, at_interrupt, &runner, 1, 0);
 
-	fault = uc_emu_start(machine->engine, image->entry | machine->thumb, 0, 0, 0);
+	fault = uc_emu_start(machine->engine, image->elf->entry | machine->thumb, 0, 0, 0);
 	if (!runner.exited)
 		return fail(error, "%s: it stopped at %s: %s", image->path,
 			    spot(image, runner.last), uc_strerror(fault));

@@ -11,7 +11,8 @@ static bool has_linked(const struct machine *machine, uint64_t next, uint64_t sp
 
 	for (unsigned reg = 0; links >> reg; reg++)
 		if (links >> reg & 1 &&
-		    (machine_get(machine, reg) & ~(uint64_t)machine->thumb) == next)
+		    (machine_get(machine, reg) &
+		     ~(uint64_t)(machine->thumb || machine->processor->interworks)) == next)
 			return true;
 	return !links && machine_load(machine, sp) == next;
 }

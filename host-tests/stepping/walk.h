@@ -24,6 +24,7 @@ struct walked_frame {
 	uint64_t known; /* a mask of @regs */
 	uint64_t regs[MAX_COLUMNS];
 	bool sure;
+	uint32_t status; /* where there is A32 as well: the flags and the Thumb bit */
 };
 
 struct whole_walk {

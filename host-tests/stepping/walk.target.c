@@ -82,6 +82,8 @@ static void walk_scene(const void *opened, const struct walked_frame *from, unsi
 	unspool_regs_clear(&regs);
 	for (unsigned reg = 0; reg < walked->registers; reg++)
 		unspool_regs_set(&regs, reg, (unspool_addr)from->regs[reg]);
+	if (UNSPOOL_ARCH_STATUS_THUMB)
+		unspool_regs_set(&regs, UNSPOOL_REG_STATUS, from->status);
 	unspool_regs_set_pc(&regs, (unspool_addr)from->pc, true);
 	unspool_start(&cursor, &scene->space, &regs, NULL);
 

@@ -38,14 +38,9 @@ TEST(each_unusable_input_gets_one_line_and_no_output)
 	assert_refused("x86_64-linux-gnu-gcc -mx32 -nostdlib -static " SAMPLES
 		       "program.c -o " INPUT,
 		       "another architecture (x32");
-	assert_refused("arm-none-eabi-gcc -mcpu=cortex-a7 -mthumb -nostdlib " SAMPLES
-		       "program.c -o " INPUT,
-		       "another architecture (32-bit Arm, A profile");
-	assert_refused("arm-none-eabi-gcc -mcpu=cortex-r5 -nostdlib " SAMPLES "program.c -o " INPUT,
-		       "another architecture (32-bit Arm, R profile");
 	assert_refused("arm-none-eabi-gcc -mcpu=arm926ej-s -nostdlib " SAMPLES
 		       "program.c -o " INPUT,
-		       "another architecture (32-bit Arm, not M profile");
+		       "another architecture (32-bit Arm, older than Armv7");
 	assert_refused("arm-none-eabi-gcc -mbig-endian -nostdlib " SAMPLES "program.c -o " INPUT,
 		       "big-endian");
 }

@@ -9,6 +9,10 @@
 
 #include "kernel.h"
 
+#if defined(__arm__) && __ARM_ARCH_PROFILE == 'M'
+#define ON_CORTEX_M
+#endif
+
 #define DEEP_STACK_SIZE (2400 * sizeof(uintptr_t))
 #define STORE_SIZE	(512 * sizeof(uintptr_t))
 
@@ -51,8 +55,8 @@ UNSPOOL_INLINE uintptr_t stack_pointer(void)
 
 #if defined(__riscv)
 	__asm__ __volatile__("mv %0, sp" : "=r"(sp));
-#elif defined(__x86_64__)
-	__asm__ __volatile__("mov %%rsp, %0" : "=r"(sp));
+#elif defined(__x86_64__) || defined(__i386__)
+	__asm__ __volatile__("mov " SP_NAME ", %0" : "=r"(sp));
 #else
 	__asm__ __volatile__("mov %0, sp" : "=r"(sp));
 #endif

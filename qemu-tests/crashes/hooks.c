@@ -4,7 +4,7 @@
 
 #define ALIGNED __attribute__((__aligned__(32)))
 
-#ifdef __arm__
+#ifdef ON_CORTEX_M
 #define LOWEST __attribute__((__section__(".lowest")))
 #else
 #define LOWEST
@@ -100,7 +100,7 @@ void start_fiber(struct unspool_range stack, void (*entry)(void), uintptr_t fals
 			     : "r"(stack.end), "r"(entry), "r"(false_return)
 			     : "ra", "memory");
 #else
-	__asm__ __volatile__("mov %0, %%rsp\n\tpush %2\n\tjmp *%1"
+	__asm__ __volatile__("mov %0, " SP_NAME "\n\tpush %2\n\tjmp *%1"
 			     :
 			     : "r"(stack.end), "r"(entry), "r"(false_return)
 			     : "memory");

@@ -9,6 +9,7 @@ crash_library := $(shell find core arch port -name '*.[chS]')
 
 # The watchdog's clock counts instructions, as the other boards' do anyway.
 pc.crash_qemu := -icount shift=0,sleep=off
+pc32.crash_qemu := $(pc.crash_qemu)
 
 # $(call crash_image,BOARD,IMAGE,NAME,SOURCES,TABLES) is qemu_program, linked by "unspool link".
 define crash_image
@@ -50,7 +51,8 @@ CRASH_IMAGES := mps2-an386/gcc-O2-packed/plain virt-riscv64/gcc-O2-direct/full
 LONG_CRASH_IMAGES := microbit/gcc-Os-packed/plain mps2-an385/gcc-O0-packed/plain \
 	mps2-an500/clang-Os-packed/plain mps2-an505/clang-Os-packed/full mps3-an547/gcc-O2-packed/full \
 	virt-riscv32/gcc-O2-packed/plain virt-aarch64/gcc-O2-packed/plain \
-	virt-aarch64/clang-O2-direct/full pc/gcc-O2-direct/full pc/clang-O2-packed/plain
+	virt-aarch64/clang-O2-direct/full pc/gcc-O2-direct/full pc/clang-O2-packed/plain \
+	pc32/gcc-O2-pic-packed/plain vexpress-a9/gcc-O2-packed/plain
 
 crash_part = $(word $1,$(subst /, ,$2))
 crash_tests = $(foreach i,$2,$(eval \

@@ -314,7 +314,6 @@ void analysis_free(struct analysis *analysis)
 
 char *instruction_text(const struct image *image, uint64_t address)
 {
-	const struct isa *isa = isa_of(image);
 	size_t size;
 	const uint8_t *bytes = image_bytes(image, address, &size);
 	struct insn insn;
@@ -322,7 +321,7 @@ char *instruction_text(const struct image *image, uint64_t address)
 
 	if (!bytes)
 		return g_strdup("?");
-	isa_decode(isa, bytes, size, address, false, &insn);
+	isa_decode(isa_at(image, address), bytes, size, address, false, &insn);
 	text = isa_text(image, bytes, &insn);
 	return text ? text
 		    : g_strdup_printf("(%0*" PRIx64 ")", 2 * MIN(insn.length, 8),

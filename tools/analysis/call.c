@@ -107,7 +107,7 @@ uint64_t lost_by_call(struct trace *trace, const struct insn *insn, const struct
 
 static void link_return(const struct program *program, const struct insn *insn, struct state *state)
 {
-	int64_t next = (int64_t)(insn->address + insn->length + program->isa->thumb);
+	int64_t next = (int64_t)(insn->address + insn->length + mode_bit(program, insn->address));
 	struct value value = value_add(program, constant(0), next);
 
 	if (program->link == REG_ZERO)
@@ -202,7 +202,8 @@ static bool run_fragment(struct trace *trace, const struct block *block, const s
 {
 	struct program *program = trace->program;
 	uint64_t next = call->address + call->length;
-	struct value link = value_add(program, constant(0), (int64_t)(next + program->isa->thumb));
+	struct value link =
+		value_add(program, constant(0), (int64_t)(next + mode_bit(program, call->address)));
 	struct region region = { 0 };
 	struct state state;
 	struct insn insn;
@@ -216,6 +217,8 @@ static bool run_fragment(struct trace *trace, const struct block *block, const s
 		program_decode(program, &region, address, false, &insn);
 		state_execute(program, &state, &insn);
 		address += insn.length;
+		if (is_conditional_a32(program, &insn))
+			break;
 		if (insn.flow == FLOW_NEXT)
 			continue;
 		if (insn.flow != FLOW_JUMP)

@@ -224,34 +224,84 @@ static bool step(struct run *run, struct state *state)
 	return false;
 }
 
+/* Shows what holds whichever side is taken, unless they differ in SP. */
+static void show_both(struct run *run, const struct state *one, const struct state *other)
+{
+	const struct program *program = run->trace->program;
+	struct state both;
+
+	if (!run->visit || !value_equal(&one->regs[program->sp], &other->regs[program->sp]))
+		return;
+	state_copy(&both, one);
+	state_meet(program, &both, other);
+	show(run, &both);
+}
+
+/* Runs an instruction that takes effect on @side alone. Returns as step() does. */
+static bool step_one_side(struct run *run, struct state *side, struct state *idle)
+{
+	run->trace->outcome.branches = true;
+	if (!step(run, side)) {
+		if (!run->visit)
+			fall_through(run->trace, run->block, run->address, idle);
+		return false;
+	}
+	if (run->insn.sets_flags) {
+		state_meet(run->trace->program, side, idle);
+		state_copy(idle, side);
+	}
+	return true;
+}
+
 /*
  * The two sides of an IT block are run side by side, since a condition that adjusts SP also
  * decides the pop that follows. Only the last instruction may branch.
  */
 static bool if_then(struct run *run, struct state *state)
 {
-	const struct program *program = run->trace->program;
 	unsigned count = run->insn.then_count, mask = run->insn.then_mask;
-	struct state other, both, *sides[] = { &other, state };
+	struct state other, *sides[] = { &other, state };
 
 	state_copy(&other, state);
 	for (unsigned i = 0; i < count; i++) {
-		struct state *side = sides[bit(mask, i)], *idle = sides[!bit(mask, i)];
-
 		fetch(run, true);
-		state_copy(&both, state);
-		state_meet(program, &both, &other);
-		if (value_equal(&state->regs[program->sp], &other.regs[program->sp]))
-			show(run, &both);
-		run->trace->outcome.branches = true;
-		if (!step(run, side)) {
-			if (!run->visit)
-				fall_through(run->trace, run->block, run->address, idle);
+		show_both(run, state, &other);
+		if (!step_one_side(run, sides[bit(mask, i)], sides[!bit(mask, i)]))
+			return false;
+	}
+	state_meet(run->trace->program, state, &other);
+	return true;
+}
+
+/* A32 has no IT. Its sides last for as long as the flags and the condition, or its opposite, do. */
+static bool conditional_run(struct run *run, struct state *state, uint64_t limit)
+{
+	const struct program *program = run->trace->program;
+	struct insn *insn = &run->insn;
+	unsigned condition = insn->predicate;
+	struct state other, *sides[] = { state, &other };
+
+	state_copy(&other, state);
+	state_assume(program, state, insn->condition);
+	state_assume(program, &other, insn->condition ^ 1);
+	for (;;) {
+		unsigned side = insn->predicate ^ condition;
+
+		show_both(run, state, &other);
+		if (insn->flow == FLOW_BRANCH)
+			insn->flow = FLOW_JUMP;
+		if (insn->predicate == ARM_KEEPS_FLAGS) {
+			step(run, state);
+			step(run, &other);
+		} else if (!step_one_side(run, sides[side], sides[!side])) {
 			return false;
 		}
-		if (run->insn.sets_flags) {
-			state_meet(program, side, idle);
-			state_copy(idle, side);
+		if (insn->sets_flags || run->address >= limit)
+			break;
+		fetch(run, false);
+		if ((insn->predicate ^ condition) > 1 && insn->predicate != ARM_KEEPS_FLAGS) {
+			run->address = insn->address;
+			break;
 		}
 	}
 	state_meet(program, state, &other);
@@ -263,6 +313,12 @@ static bool run_until(struct run *run, struct state *state, uint64_t limit)
 {
 	while (run->address < limit) {
 		fetch(run, false);
+		if (is_conditional_a32(run->trace->program, &run->insn) &&
+		    run->insn.flow != FLOW_BRANCH) {
+			if (!conditional_run(run, state, limit))
+				return false;
+			continue;
+		}
 		show(run, state);
 		if (!(run->insn.flow == FLOW_IF_THEN ? if_then(run, state) : step(run, state)))
 			return false;

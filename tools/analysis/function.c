@@ -204,15 +204,29 @@ static void finish_trace(struct trace *trace)
 	g_clear_pointer(&trace->labels, g_hash_table_unref);
 }
 
+/* Where an image has two instruction sets, each has its own frame pointer. */
+static unsigned frame_pointer_of(const struct program *program, const struct function *function)
+{
+	enum {
+		THUMB_FRAME_POINTER = 7
+	};
+
+	return program->isa->variants && !is_a32(program, function->start)
+		       ? THUMB_FRAME_POINTER
+		       : program->image->target->fp_column;
+}
+
 void analyse_function(struct program *program, struct function *function)
 {
 	struct trace trace = trace_of(program, function);
+	unsigned callers_fp = program->fp;
 
 	if (function->begun || program->depth == MAX_DEPTH)
 		return;
 	function->begun = true;
 	g_clear_pointer(&function->claims, g_array_unref);
 	program->depth++;
+	program->fp = frame_pointer_of(program, function);
 
 	trace_until_settled(&trace);
 	retrace_as_trap(&trace);
@@ -223,6 +237,7 @@ void analyse_function(struct program *program, struct function *function)
 	if (function->manner != MANNER_STRANGE || function->starts)
 		make_claims(&trace);
 
+	program->fp = callers_fp;
 	program->depth--;
 	function->done = true;
 	finish_trace(&trace);
@@ -234,6 +249,7 @@ void inspect_function(struct program *program, struct function *function,
 	struct trace trace = trace_of(program, function);
 
 	analyse_function(program, function);
+	program->fp = frame_pointer_of(program, function);
 	trace_until_settled(&trace);
 	inspect(context, &trace);
 	finish_trace(&trace);

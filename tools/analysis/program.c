@@ -130,7 +130,7 @@ const struct image_section *find_vector_table(const struct image *image, uint64_
 	for_each_in(struct image_section, section, image->sections) {
 		uint64_t words[WORDS];
 
-		if (!isa_of(image)->thumb || !section->bytes ||
+		if (!isa_of(image)->thumb || isa_of(image)->variants || !section->bytes ||
 		    section->end - section->start < WORDS * sizeof(uint32_t))
 			continue;
 		for (size_t i = 0; i < WORDS; i++)
@@ -233,8 +233,9 @@ void program_decode(const struct program *program, struct region *region, uint64
 	if (!region->bytes)
 		isa_decode(program->isa, NULL, 0, address, predicated, cached);
 	else if (!cached->length || cached->address != address || cached->predicated != predicated)
-		isa_decode(program->isa, region->bytes + (address - region->start),
-			   region->end - address, address, predicated, cached);
+		isa_decode(isa_at(program->image, address),
+			   region->bytes + (address - region->start), region->end - address,
+			   address, predicated, cached);
 	memcpy(insn, cached, offsetof(struct insn, ops) + cached->op_count * sizeof(struct op));
 }
 

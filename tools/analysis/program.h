@@ -117,6 +117,17 @@ static inline uint64_t code_address(const struct program *program, int64_t value
 	return program_address(program, value) & ~(uint64_t)program->isa->thumb;
 }
 
+static inline bool is_a32(const struct program *program, uint64_t address)
+{
+	return program->isa->variants && isa_at(program->image, address)->variant == VARIANT_A32;
+}
+
+/* The low bit of a pointer to the code at @address. */
+static inline uint64_t mode_bit(const struct program *program, uint64_t address)
+{
+	return program->isa->thumb && !is_a32(program, address);
+}
+
 static inline uint64_t all_registers(const struct program *program)
 {
 	return BIT(program->isa->registers) - 1;

@@ -57,7 +57,8 @@ static void note_pointer(struct graph *graph, uint64_t value)
 {
 	uint64_t address = code_address(&graph->program, (int64_t)value);
 
-	if ((value ^ address) == graph->program.isa->thumb && set_has(graph->library, address))
+	if ((value ^ address) == mode_bit(&graph->program, address) &&
+	    set_has(graph->library, address))
 		add_target(graph, address);
 }
 

@@ -149,6 +149,13 @@ static inline struct value destination(const struct program *program, const stru
 	return value_add(program, state->regs[insn->via], (int64_t)insn->target);
 }
 
+/* One that A32 makes conditional. Thumb has a condition of its own only on a branch. */
+static inline bool is_conditional_a32(const struct program *program, const struct insn *insn)
+{
+	return program->isa->variants && insn->variant == VARIANT_A32 &&
+	       insn->predicate < ARM_ALWAYS;
+}
+
 /* call.c */
 
 void call(struct trace *trace, const struct block *block, const struct insn *insn,

@@ -80,7 +80,6 @@ struct contents {
 /* Data that is not marked as such soon comes to something that is no instruction. */
 static struct contents contents_of(const struct image *image, uint64_t start, uint64_t end)
 {
-	const struct isa *isa = isa_of(image);
 	struct contents contents = { 0 };
 	struct insn insn;
 
@@ -89,7 +88,7 @@ static struct contents contents_of(const struct image *image, uint64_t start, ui
 		size_t size;
 		const uint8_t *bytes = image_bytes(image, start, &size);
 
-		isa_decode(isa, bytes, size, start, false, &insn);
+		isa_decode(isa_at(image, start), bytes, size, start, false, &insn);
 		start = data ? data->end : start + insn.length;
 		if (data || insn.pads || insn.flow == FLOW_STOP)
 			continue;

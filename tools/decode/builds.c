@@ -82,13 +82,14 @@ static struct build *glance(const char *path)
 	struct build *build;
 	struct elf_file elf;
 	struct elf_note id;
+	const char *other;
 
 	if (!file || elf_parse(&elf, g_bytes_get_data(file, NULL), g_bytes_get_size(file)) ||
 	    (elf.type != ET_EXEC && elf.type != ET_DYN))
 		return NULL;
 	build = g_new0(struct build, 1);
 	build->path = g_strdup(path);
-	build->target = target_find(elf.machine, elf.address_size);
+	build->target = target_of_elf(&elf, &other);
 	find_code(build, &elf);
 	build->has_dwarf = has_dwarf(&elf);
 	if (elf_build_id(&elf, &id, NULL))

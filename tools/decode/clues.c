@@ -86,7 +86,7 @@ static void decode_at(const struct image *image, uint64_t address, struct insn *
 	const uint8_t *bytes =
 		ranges_find(image->data, address) ? NULL : image_bytes(image, address, &size);
 
-	isa_decode(isa_of(image), bytes, size, address, false, insn);
+	isa_decode(isa_at(image, address), bytes, size, address, false, insn);
 }
 
 /* Any loop through @site has a branch, at @from or later, that leads back over it. */

@@ -55,7 +55,9 @@ static void put_thread(GByteArray *notes, const struct crash *crash, const struc
 	const struct host *host = target->host;
 	struct prstatus_layout layout = prstatus_layout(target);
 	g_autofree uint8_t *status = g_malloc0(layout.size);
+	uint64_t pc = 0;
 
+	task_register(task, target->dwarf_number(target->pc_column), &pc);
 	status[PRSTATUS_AT_SIGNAL] = id == 1 ? LINUX_SIGABRT : 0;
 	memcpy(status + layout.at_pid, &id, sizeof(id));
 	for (unsigned n = 0; n < layout.count; n++) {
@@ -64,7 +66,7 @@ static void put_thread(GByteArray *notes, const struct crash *crash, const struc
 
 		task_register(task, layout.numbers[n], &value);
 		if (column == target->status_column)
-			value |= host->running_status;
+			value |= host->running_status | (pc & 1 ? host->thumb_status : 0);
 		/* GDB takes the first PC as interrupted, so it must lie within the call. */
 		if (column == target->pc_column)
 			value = (value & ~host->mode_bits) -

@@ -97,7 +97,20 @@ static void add_roots(struct crash *crash, const struct crash_module *module)
 	}
 }
 
-static bool read_core(struct core *core, GError **error)
+/* A core has no attributes to tell the profiles of Arm apart, but its images have. */
+static const struct target *profile_of(const struct target *target, const struct builds *builds)
+{
+	for (unsigned n = 0; n < builds->all->len; n++) {
+		const struct target *own = ((const struct build *)builds->all->pdata[n])->target;
+
+		if (own && own->machine == target->machine &&
+		    own->address_size == target->address_size)
+			return own;
+	}
+	return target;
+}
+
+static bool read_core(struct core *core, const struct builds *builds, GError **error)
 {
 	struct crash *crash = core->crash;
 	g_autofree char *known = target_names();
@@ -117,6 +130,7 @@ static bool read_core(struct core *core, GError **error)
 		return fail(error,
 			    "a core of another architecture (%s, ELF machine %u), not one of %s",
 			    other, elf.machine, known);
+	crash->target = profile_of(crash->target, builds);
 	crash->address_size = crash->target->address_size;
 	return read_segments(core, &elf, error);
 }
@@ -128,7 +142,7 @@ struct crash *core_read(GBytes *file, struct builds *builds, bool force, GError 
 
 	crash->kind = "CORE";
 	crash->bytes = g_bytes_ref(file);
-	if (read_core(&core, error) && core_find_modules(&core, builds, force, error)) {
+	if (read_core(&core, builds, error) && core_find_modules(&core, builds, force, error)) {
 		for_each_in(struct crash_module, module, crash->modules)
 			add_roots(crash, module);
 		core_find_stacks(&core);

@@ -95,8 +95,8 @@ static void choose(struct image *image, GArray *described)
 
 /* Follows the instructions of @function past its stated end, for as long as control can get there.
  */
-static uint64_t reached_end(const struct image *image, const struct isa *isa,
-			    const struct symbol *function, uint64_t limit)
+static uint64_t reached_end(const struct image *image, const struct symbol *function,
+			    uint64_t limit)
 {
 	uint64_t at = function->start, end = function->end, reached = at;
 
@@ -110,7 +110,7 @@ static uint64_t reached_end(const struct image *image, const struct isa *isa,
 			at = data->end;
 			continue;
 		}
-		isa_decode(isa, bytes, MIN(size, limit - at), at, false, &insn);
+		isa_decode(isa_at(image, at), bytes, MIN(size, limit - at), at, false, &insn);
 		if (insn.flow == FLOW_UNKNOWN)
 			break;
 		at += insn.length;
@@ -131,7 +131,6 @@ static void mend_sizes(struct image *image, GArray *described)
 {
 	const struct symbol *past =
 		(struct symbol *)array_data(image->functions) + image->functions->len;
-	const struct isa *isa = isa_of(image);
 
 	for_each_in(struct symbol, function, image->functions) {
 		const struct range *fde = ranges_find(described, function->end - 1);
@@ -144,7 +143,7 @@ static void mend_sizes(struct image *image, GArray *described)
 		if (fde && fde->start == function->start)
 			function->end = MIN(fde->end, limit);
 		else if (!fde || fde->end > function->end)
-			function->end = reached_end(image, isa, function, limit);
+			function->end = reached_end(image, function, limit);
 	}
 }
 

@@ -29,6 +29,8 @@ struct image *image_open_with(const char *path, const char *debug_path, GError *
 	image->sections = array_of(struct image_section);
 	image->code = array_of(struct range);
 	image->data = array_of(struct range);
+	image->a32 = array_of(struct range);
+	image->thumb = array_of(struct range);
 	image->symbols = array_of(struct symbol);
 	image->functions = array_of(struct symbol);
 	if (!load(image, debug_path, error)) {
@@ -50,6 +52,8 @@ void image_close(struct image *image)
 	g_array_unref(image->sections);
 	g_array_unref(image->code);
 	g_array_unref(image->data);
+	g_array_unref(image->a32);
+	g_array_unref(image->thumb);
 	g_array_unref(image->symbols);
 	g_array_unref(image->functions);
 	object_close(image->debug_file);

@@ -45,11 +45,12 @@ struct image {
 	bool has_build_id;
 
 	/* Each array is sorted, and only @symbols may overlap. */
-	GArray *sections;  /* struct image_section */
-	GArray *code;	   /* struct range: executable sections, less the packed table */
-	GArray *data;	   /* struct range: data within code, by mapping symbols and objects */
-	GArray *symbols;   /* struct symbol: all in code, aliases and local labels included */
-	GArray *functions; /* struct symbol: the one name that each address goes by, if any */
+	GArray *sections;    /* struct image_section */
+	GArray *code;	     /* struct range: executable sections, less the packed table */
+	GArray *data;	     /* struct range: data within code, by mapping symbols and objects */
+	GArray *a32, *thumb; /* struct range: code that symbols show to be in each set */
+	GArray *symbols;     /* struct symbol: all in code, aliases and local labels included */
+	GArray *functions;   /* struct symbol: the one name that each address goes by, if any */
 
 	struct span cfi[CFI_KINDS], eh_frame_hdr;
 	struct span extab;    /* .ARM.extab */

@@ -50,7 +50,7 @@ bool image_lookup(const struct image *image, const char *name, struct range *whe
 /* From here on, a section holds data ("$d") or instructions ("$a", "$t", "$x"). */
 struct mapping {
 	uint64_t start, end;
-	bool data;
+	char kind;
 };
 
 static bool is_mapping_symbol(const struct image *image, const char *name)
@@ -59,23 +59,26 @@ static bool is_mapping_symbol(const struct image *image, const char *name)
 	       strchr("adtx", name[1]) && (!name[2] || name[2] == '.' || name[1] == 'x');
 }
 
-static void add_data(GArray *data, uint64_t start, uint64_t end)
+static void add_range(GArray *ranges, uint64_t start, uint64_t end)
 {
 	struct range range = { start, end };
 
 	if (start < end)
-		g_array_append_val(data, range);
+		g_array_append_val(ranges, range);
 }
 
-static void add_mapped_data(struct image *image, GArray *mappings)
+static void add_mapped_ranges(struct image *image, GArray *mappings)
 {
 	ranges_sort(mappings);
 	for (unsigned i = 0; i < mappings->len; i++) {
 		const struct mapping *m = &g_array_index(mappings, struct mapping, i);
 
-		if (m->data)
-			add_data(image->data, m->start,
-				 i + 1 < mappings->len ? MIN(m->end, m[1].start) : m->end);
+		if (m->kind != 'x')
+			add_range(m->kind == 'd'   ? image->data
+				  : m->kind == 'a' ? image->a32
+						   : image->thumb,
+				  m->start,
+				  i + 1 < mappings->len ? MIN(m->end, m[1].start) : m->end);
 	}
 }
 
@@ -94,6 +97,17 @@ code_section_of(const struct image *image, const struct elf_file *elf, const str
 	if (!elf_section(elf, sym->section, &own) || !(own.flags & SHF_ALLOC))
 		return NULL;
 	return own.address == section->start ? section : NULL;
+}
+
+/* Where the mapping symbols have been stripped, a function's symbol is odd if it is Thumb. */
+static void add_function_sets(struct image *image, const struct symbol_table *table)
+{
+	struct elf_symbol sym;
+
+	for (size_t n = 0; elf_symbol(&table->symbols, n, &sym); n++)
+		if (is_function(&sym))
+			add_range(sym.value & 1 ? image->thumb : image->a32,
+				  address_of(image, &sym), address_of(image, &sym) + sym.size);
 }
 
 void image_load_symbols(struct image *image)
@@ -125,14 +139,18 @@ void image_load_symbols(struct image *image)
 		symbol.end = symbol.start + MIN(sym.size, section->end - symbol.start);
 		if (is_mapping_symbol(image, name))
 			g_array_append_vals(
-				mappings,
-				&(struct mapping){ symbol.start, section->end, name[1] == 'd' }, 1);
+				mappings, &(struct mapping){ symbol.start, section->end, name[1] },
+				1);
 		else if (sym.type == STT_OBJECT)
-			add_data(image->data, symbol.start, symbol.end);
+			add_range(image->data, symbol.start, symbol.end);
 		else if (!g_str_has_prefix(name, ".L"))
 			g_array_append_val(image->symbols, symbol);
 	}
-	add_mapped_data(image, mappings);
+	add_mapped_ranges(image, mappings);
+	if (!mappings->len && image->target->host->mode_bits)
+		add_function_sets(image, &table);
 	ranges_merge(image->data);
+	ranges_merge(image->a32);
+	ranges_merge(image->thumb);
 	ranges_sort(image->symbols);
 }

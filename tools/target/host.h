@@ -44,6 +44,7 @@ struct host {
 	unsigned core_register_count, core_words;
 	bool has_wide_cores;	 /* QEMU writes an ELF64 file if any memory reaches 4 GiB */
 	uint64_t running_status; /* bits that GDB expects in the status register */
+	uint64_t thumb_status;	 /* and that it expects there if the PC is odd */
 	const char *gdb_description;
 	/* If return addresses may be signed: Linux's note for the mask, and its bit in AT_HWCAP. */
 	uint32_t mask_note, mask_hwcap;

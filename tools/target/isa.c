@@ -13,6 +13,17 @@ const struct isa *isa_of(const struct image *image)
 	return host->choose_isa ? host->choose_isa(image->elf) : host->isa;
 }
 
+const struct isa *isa_at(const struct image *image, uint64_t address)
+{
+	const struct isa *isa = isa_of(image);
+
+	if (!isa->variants)
+		return isa;
+	if (ranges_find(image->a32, address))
+		return &isa->variants[VARIANT_A32];
+	return &isa->variants[ranges_find(image->thumb, address) ? VARIANT_THUMB : VARIANT_UNKNOWN];
+}
+
 void isa_decode(const struct isa *isa, const uint8_t *bytes, size_t size, uint64_t address,
 		bool predicated, struct insn *insn)
 {

@@ -15,14 +15,15 @@ struct isa {
 	void (*decode)(const uint8_t *bytes, size_t size, struct insn *insn);
 	/* Spells an instruction, or returns NULL. Without this, its operations are spelled. */
 	char *(*text)(const uint8_t *bytes, const struct insn *insn);
-	unsigned variant; /* see struct insn */
+	unsigned variant;	    /* see struct insn */
+	const struct isa *variants; /* if one image mixes several: each of them, for isa_at() */
 
 	unsigned registers;	   /* general ones */
 	uint64_t temporaries;	   /* those that no call passes or preserves */
 	uint64_t global;	   /* those that belong to no function */
 	unsigned argument, result; /* the registers of a function's first of each */
 	unsigned red_zone;	   /* bytes below SP that compilers may use */
-	bool thumb;		   /* code addresses are odd, and hardware calls trap handlers */
+	bool thumb;		   /* pointers to Thumb code are odd */
 	bool reviewed; /* a walk reads the code at an interrupted PC, unless its rule is proven */
 
 	bool callees_pop;     /* a function may take its arguments off the stack as it returns */
@@ -34,6 +35,9 @@ struct isa {
 };
 
 const struct isa *isa_of(const struct image *image);
+
+/* The one to decode the instruction at @address with. */
+const struct isa *isa_at(const struct image *image, uint64_t address);
 
 /* An unknown instruction has a length of at least 1, and no operations. */
 void isa_decode(const struct isa *isa, const uint8_t *bytes, size_t size, uint64_t address,

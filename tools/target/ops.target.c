@@ -311,6 +311,7 @@ const struct target TARGET_SYMBOL(target) = {
 	.name = UNSPOOL_ARCH_NAME,
 	.version = UNSPOOL_VERSION,
 	.machine = UNSPOOL_ELF_MACHINE,
+	.record_machine = RECORD_MACHINE,
 	.address_size = UNSPOOL_ADDR_SIZE,
 	.host = &TARGET_SYMBOL(host),
 	.columns = UNSPOOL_COLUMNS,

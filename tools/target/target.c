@@ -11,7 +11,7 @@ const struct target *const targets[] = { TARGETS(ADDRESS) NULL };
 const struct target *target_find(unsigned machine, unsigned address_size)
 {
 	for (const struct target *const *t = targets; *t; t++)
-		if ((*t)->machine == machine && (*t)->address_size == address_size)
+		if ((*t)->record_machine == machine && (*t)->address_size == address_size)
 			return *t;
 	return NULL;
 }

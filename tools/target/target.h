@@ -61,7 +61,8 @@ typedef void instruction_visitor(void *context, const struct cfi_instruction *in
 
 struct target {
 	const char *name, *version;
-	unsigned machine; /* EM_... */
+	unsigned record_machine; /* @machine, and above it any profile */
+	unsigned machine;	 /* EM_... */
 	unsigned address_size;
 	const struct host *host; /* see host.h */
 

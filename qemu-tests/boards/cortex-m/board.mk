@@ -10,7 +10,7 @@ arm_library = $(shell $($1.gcc) $($1.cflags) -print-file-name=$2)
 define cortex_m_qemu
 $1.qemu := qemu-system-arm -M $1 -serial null -chardev stdio,id=console \
 	-semihosting-config enable=on,chardev=console -icount shift=10,sleep=off
-$1.dirs := $2 cortex-m
+$1.dirs := $2 cortex-m arm
 $1.libs = $$(foreach l,libgcc.a $3 libgcc.a,$$(call arm_library,$1,$$l))
 $1.test_cflags := -fshort-enums
 $1.gcc.ldflags := --no-warn-rwx-segments

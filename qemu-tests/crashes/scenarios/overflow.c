@@ -31,7 +31,7 @@ static TRACED void overflow(void)
 	TRUTH;
 
 	expect_text("PANIC: stack overflow");
-#ifdef __arm__
+#ifdef ON_CORTEX_M
 	panic_expectation.may_guess = true; /* the PC is lost with the processor's frame */
 #endif
 	recurse(0);
@@ -47,7 +47,7 @@ SCENARIO(overflow_into_a_guard_page)
 }
 #endif
 
-#ifdef __arm__
+#ifdef ON_CORTEX_M
 #include "cpu.h"
 
 #define GUARD_SIZE 256

@@ -45,9 +45,12 @@ static bool are_interrupts_masked(void)
 {
 	uintptr_t status;
 
-#if defined(__arm__)
+#if defined(ON_CORTEX_M)
 	__asm__ __volatile__("mrs %0, primask" : "=r"(status));
 	return status & 1;
+#elif defined(__arm__)
+	__asm__ __volatile__("mrs %0, cpsr" : "=r"(status));
+	return status & 0x80; /* I */
 #elif defined(__aarch64__)
 	__asm__ __volatile__("mrs %0, daif" : "=r"(status));
 	return status & 0x80; /* I */
@@ -55,7 +58,7 @@ static bool are_interrupts_masked(void)
 	__asm__ __volatile__("csrr %0, " MODE_NAME "status" : "=r"(status));
 	return !(status >> MODE_NUMBER & 1);
 #else
-	status = __builtin_ia32_readeflags_u64();
+	__asm__ __volatile__("pushf\n\tpop %0" : "=r"(status));
 	return !(status & 0x200); /* IF */
 #endif
 }
@@ -143,7 +146,7 @@ SCENARIO(smashed_canary)
 	libc_canary_died();
 }
 
-#ifdef __arm__
+#ifdef ON_CORTEX_M
 #include "cpu.h"
 
 #define SPARE_INTERRUPT 3

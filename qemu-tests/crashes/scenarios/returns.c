@@ -164,7 +164,7 @@ static void keep_secret_above(void (*run)(void))
 
 SCENARIO(record_keeps_nothing_above_the_outermost_frame)
 {
-#ifdef __arm__
+#ifdef ON_CORTEX_M
 	/* Where the top is not known, the LR of a new task cannot be told from an erased one. */
 	panic_expectation.end = "outside all code";
 #endif

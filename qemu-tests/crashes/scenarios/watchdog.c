@@ -5,7 +5,7 @@
 #define MOST_INSTRUCTIONS 20000
 #define NOPS		  500
 
-#ifdef __arm__
+#ifdef ON_CORTEX_M
 #include "cpu.h"
 
 #define SYST_COUNT 5 /* with no interrupt */
@@ -16,8 +16,10 @@
 
 static uintptr_t now(void)
 {
-#if defined(__arm__)
+#if defined(ON_CORTEX_M)
 	return -SYST_CVR;
+#elif defined(__arm__)
+	return GLOBAL_TIMER_COUNT;
 #elif defined(__riscv)
 	return CLINT_MTIME;
 #elif defined(__aarch64__)
@@ -26,7 +28,7 @@ static uintptr_t now(void)
 	__asm__ __volatile__("mrs %0, cntvct_el0" : "=r"(ticks));
 	return ticks;
 #else
-	return __builtin_ia32_rdtsc();
+	return (uintptr_t)__builtin_ia32_rdtsc();
 #endif
 }
 
@@ -42,10 +44,12 @@ void start_watchdog(void)
 {
 	uintptr_t before;
 
-#ifdef __arm__
+#ifdef ON_CORTEX_M
 	SYST_RVR = CLOCK_MASK;
 	SYST_CVR = 0;
 	SYST_CSR = SYST_COUNT;
+#elif defined(__arm__)
+	GLOBAL_TIMER_CONTROL = 1;
 #endif
 	before = now();
 	run_nops();

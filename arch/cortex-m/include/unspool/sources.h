@@ -5,7 +5,7 @@
 
 /* CMake has to choose the folder before it knows the CPU. */
 #if defined(__arm__) && (!defined(__ARM_ARCH_PROFILE) || __ARM_ARCH_PROFILE != 'M')
-#error "unspool: these flags build for 32-bit Arm of the A or R profile, which is not supported"
+#error "unspool: these flags are not for Cortex-M; for Cortex-A or Cortex-R, set UNSPOOL_ARCH to cortex-a"
 #endif
 
 #define UNSPOOL_ARCH_C	 "../arch/cortex-m/library.c"

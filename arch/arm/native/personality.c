@@ -8,6 +8,10 @@
  */
 #include <unspool/types.h>
 
+#include "../../../port/panic/config.h"
+
+#if FINDS(CALLS___aeabi_unwind_cpp_pr0) || FINDS(CALLS___aeabi_unwind_cpp_pr1) || \
+	FINDS(CALLS___aeabi_unwind_cpp_pr2) || HAS_EHABI || HAS_CAPTURE
 #define URC_CONTINUE_UNWIND 8
 #define URC_FAILURE	    9
 
@@ -49,3 +53,4 @@ int __aeabi_unwind_cpp_pr1(int action, const struct control_block *block, void *
 	return __gnu_unwind_execute && !__gnu_unwind_execute(context, &state) ? URC_CONTINUE_UNWIND
 									      : URC_FAILURE;
 }
+#endif

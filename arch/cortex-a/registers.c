@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: MIT
+#include "../arm/registers.c"
+
+INTERNAL const char *arch_column_names(void)
+{
+	return ARM_COLUMN_NAMES "cpsr";
+}
