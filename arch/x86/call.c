@@ -73,7 +73,9 @@ INTERNAL bool arch_call_operand(call_bytes code, unspool_addr pc, struct call_op
 
 	if (!size) {
 		operand->offset = pc + sign_extend(last_bytes(code, 4), 32);
-		return arch_is_call(code);
+		/* i386 code calls its next instruction to read the PC, and makes no frame by that.
+		 */
+		return arch_is_call(code) && (WORD_SIZE == 8 || operand->offset != pc);
 	}
 	call = last_bytes(code, size);
 	rex = WORD_SIZE == 8 ? (uint8_t)last_bytes(code, size + 1) : 0;
