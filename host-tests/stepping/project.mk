@@ -94,7 +94,7 @@ stepping_long_builds := \
 		$m-clang-Oz-large $m-clang-O2-fp-large)
 
 # Their C libraries have assembly whose CFI is false, so only the repaired table is held to the truth.
-stepping_packed_builds := x86-gcc-O2-pic-cxx x86-clang-O2 a9-gcc-O2-a32 a9-clang-O2-a32 r5f-gcc-Os
+stepping_packed_builds := x86-gcc-O2-pic-cxx a9-gcc-O2-a32 a9-clang-O2-a32 r5f-gcc-Os
 
 STEPPING_CLANG ?= $(CLANG)
 

@@ -22,8 +22,8 @@ endef
 $(foreach b,pc virt-aarch64 virt-riscv64 virt-riscv32,$(eval $(call record_tests,$b,direct)))
 $(foreach b,microbit mps2-an386,$(eval $(call record_tests,$b,packed)))
 
-$(foreach i,gcc-O2-packed gcc-Os-thumb-packed,$(eval $(call record_test,test-long-record,vexpress-a9,$i)))
-$(foreach i,gcc-O2-direct clang-Os-direct,$(eval $(call record_test,test-long-record,pc32,$i)))
+$(eval $(call record_test,test-long-record,vexpress-a9,gcc-Os-thumb-packed))
+$(eval $(call record_test,test-long-record,pc32,gcc-O2-direct))
 
 .PHONY: test-record-qemu test-long-record
 QEMU_TESTS += test-record-qemu

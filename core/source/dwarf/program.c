@@ -61,6 +61,11 @@ static void change_column(const struct fde *fde, const struct cfa_instruction *i
 		rule->flags &= (uint8_t)~RULE_PLAIN_HINT;
 	set_column(&rule->caller, column, how,
 		   how == HOW_REGISTER ? column_of(insn->operand) : insn->operand);
+	/* clang gives .debug_frame one plain CIE, so on Arm a saved status is what marks a trap. */
+	if (UNSPOOL_ARCH_STATUS_THUMB && column == COLUMN_STATUS) {
+		rule->caller.interrupted = true;
+		rule->return_column = COLUMN_PC;
+	}
 }
 
 /* Decodes an instruction, and obeys it if it moves the location. Damage fails the reader. */

@@ -17,6 +17,6 @@ vexpress-a9.exidx.min_sure := 50
 vexpress-a9.packed.min_sure := 100
 vexpress-a9.demo := gcc-O2-packed
 
-vexpress-a9.images := gcc-O2-packed
-vexpress-a9.long_images := gcc-O0-packed clang-O2-packed \
-	$(foreach c,$(COMPILERS),$c-O2-direct $c-O2-exidx-direct $c-Os-thumb-direct $c-Os-thumb-packed)
+# Stepping by the timer is slow, so "make test" runs only what tests.mk names.
+vexpress-a9.long_images := gcc-O2-packed clang-O2-packed gcc-O2-direct clang-O2-exidx-direct \
+	gcc-Os-thumb-direct

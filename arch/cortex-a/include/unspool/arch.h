@@ -22,7 +22,7 @@
 /* It has no number of its own, so it takes that of SPSR. */
 #define UNSPOOL_REG_CPSR 128
 
-/* No walk tracks this one. A rule names it for a PC that is out of reach in another mode's LR. */
+/* No walk tracks this one. A rule names it where a frame is out of reach in another mode. */
 #define UNSPOOL_REG_BANKED_LR 150
 
 #define UNSPOOL_REG_FP	   UNSPOOL_REG_R11

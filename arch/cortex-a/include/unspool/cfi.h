@@ -33,9 +33,11 @@
 
 /* Until the frame is whole, and once it is being taken down, a walk stops with a lost register. */
 .macro unspool_trap_stub vector, mode, handler
+#ifndef __clang__ /* it would apply these to every function in the file, or to none */
 	.cfi_signal_frame
 	.cfi_return_column UNSPOOL_REG_PC
-	.cfi_register UNSPOOL_REG_PC, UNSPOOL_REG_BANKED_LR
+#endif
+	.cfi_def_cfa UNSPOOL_REG_BANKED_LR, 0
 	.if \vector == UNSPOOL_VECTOR_DATA_ABORT
 	sub	lr, lr, #8
 	.elseif \vector != UNSPOOL_VECTOR_SVC
