@@ -19,6 +19,7 @@ INTERNAL enum call_check check_call(const struct unspool_space *space, unspool_a
 ALWAYS_INLINE enum call_check check_call_in(const struct unspool_space *space,
 					    const struct unspool_module *module, unspool_addr pc)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): only the fast build reads it */
 	unspool_addr start = pc - sizeof(call_bytes);
 
 	if (HAS_FAST && USUALLY(can_load(space)) && USUALLY(!THE_MODULE(module).execute_only) &&
