@@ -58,13 +58,29 @@ INLINE size_t cache_home(unspool_addr pc, size_t mask)
 	return (size_t)(pc >> HOME_SHIFT) & mask;
 }
 
-/* A walk through the cache. */
+/* A walk through the cache. A key is the number of a slot, shifted left by HOME_SHIFT. */
 struct cache_walk {
 	struct unspool_cache_slot *slots;
-	size_t mask;
-	uint32_t *caller; /* the home of whoever last called the frame before */
+	size_t key_mask;
+	uint32_t *caller; /* the key of the home of whoever last called the frame before */
 	unsigned wrong_guesses;
 };
+
+ALWAYS_INLINE void cache_begin(struct cache_walk *walk, struct unspool_cache *cache)
+{
+	walk->slots = cache_slots(cache);
+	walk->key_mask = cache_mask(cache) << HOME_SHIFT;
+	walk->caller = &cache->first;
+	walk->wrong_guesses = 0;
+}
+
+/* On a 64-bit target a key is the slot's offset, which saves two shifts a frame. */
+ALWAYS_INLINE struct unspool_cache_slot *slot_at(const struct cache_walk *walk, size_t key)
+{
+	if (sizeof(*walk->slots) == 1U << HOME_SHIFT)
+		return (void *)((char *)walk->slots + key);
+	return &walk->slots[key >> HOME_SHIFT];
+}
 
 /* The compiler cannot see that this equals @value, so it cannot use either in the other's place. */
 ALWAYS_INLINE size_t opaque(size_t value)
@@ -79,19 +95,20 @@ ALWAYS_INLINE size_t opaque(size_t value)
  */
 ALWAYS_INLINE head_t cache_find(struct cache_walk *walk, unspool_addr pc)
 {
-	struct unspool_cache_slot *slots = walk->slots;
-	size_t n = *walk->caller, home = cache_home(pc, walk->mask);
+	size_t key = *walk->caller, home = (size_t)pc & walk->key_mask;
 
-	if (RARELY(opaque(n) != home)) {
-		n = home;
+	if (RARELY(opaque(key) != home)) {
+		key = home;
 		*walk->caller = (uint32_t)home;
 		walk->wrong_guesses++;
 	}
-	for (unsigned ways = CACHE_WAYS; RARELY(slots[n].pc != pc); n = (n + 1) & walk->mask)
-		if (!--ways || !slots[n].head)
+	for (unsigned ways = CACHE_WAYS; RARELY(slot_at(walk, key)->pc != pc);) {
+		if (!--ways || !slot_at(walk, key)->head)
 			return HEAD_NONE;
-	walk->caller = &slots[n].caller;
-	return slots[n].head;
+		key = (key + (1U << HOME_SHIFT)) & walk->key_mask;
+	}
+	walk->caller = &slot_at(walk, key)->caller;
+	return slot_at(walk, key)->head;
 }
 
 /* The slot that has @pc, or else the one to give it. */

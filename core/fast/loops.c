@@ -43,8 +43,9 @@ ALWAYS_INLINE head_t find_cached(void *where, unspool_addr pc)
 INTERNAL NOINLINE void run_cached(struct fast_walk *walk)
 {
 	struct unspool_cache *cache = walk->cache;
-	struct cache_walk lookup = { cache_slots(cache), cache_mask(cache), &cache->first, 0 };
+	struct cache_walk lookup;
 
+	cache_begin(&lookup, cache);
 	run(walk, find_cached, &lookup);
 	cache->wrong_guesses += (uint16_t)lookup.wrong_guesses;
 }

@@ -72,10 +72,10 @@ static void list_stack(const struct fast_walk *walk, struct candidates *list)
 __attribute__((__no_sanitize_address__)) INTERNAL NOINLINE void
 prefetch_slots(const struct fast_walk *walk)
 {
-	const struct unspool_cache_slot *slots = cache_slots(walk->cache);
-	size_t mask = cache_mask(walk->cache);
+	struct cache_walk lookup;
 	unspool_addr at = walk->at.sp, left = walk->top - at;
 
+	cache_begin(&lookup, walk->cache);
 	if (left > walk->cache->search_bytes)
 		left = walk->cache->search_bytes;
 	for (; left >= BATCH_BYTES; left -= BATCH_BYTES, at += BATCH_BYTES) {
@@ -83,7 +83,8 @@ prefetch_slots(const struct fast_walk *walk)
 
 #pragma GCC unroll 8
 		for (size_t n = 0; n < BATCH_PAIRS; n++)
-			__builtin_prefetch(&slots[cache_home(words[2 * n], mask)]);
+			__builtin_prefetch(
+				slot_at(&lookup, (size_t)words[2 * n] & lookup.key_mask));
 	}
 }
 
