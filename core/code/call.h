@@ -16,17 +16,25 @@ enum call_check {
 INTERNAL enum call_check check_call(const struct unspool_space *space, unspool_addr pc);
 
 /* The same for a @pc that is known to return into @module, which is quicker. */
-ALWAYS_INLINE enum call_check check_call_in(const struct unspool_space *space,
-					    const struct unspool_module *module, unspool_addr pc)
+ALWAYS_INLINE enum call_check check_call_direct(const struct unspool_space *space,
+						const struct unspool_module *module,
+						unspool_addr pc)
 {
 	/* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): only the fast build reads it */
 	unspool_addr start = pc - sizeof(call_bytes);
 
-	if (HAS_FAST && USUALLY(can_load(space)) && USUALLY(!THE_MODULE(module).execute_only) &&
+	if (USUALLY(can_load(space)) && USUALLY(!THE_MODULE(module).execute_only) &&
 	    USUALLY(start >= THE_MODULE(module).text.start) &&
 	    USUALLY(start < THE_MODULE(module).text.end))
 		return arch_is_call(gate_load_call(start)) ? CALL_PRESENT : CALL_ABSENT;
 	return check_call(space, pc);
+}
+
+/* The quicker way, unless size matters more. */
+ALWAYS_INLINE enum call_check check_call_in(const struct unspool_space *space,
+					    const struct unspool_module *module, unspool_addr pc)
+{
+	return HAS_FAST ? check_call_direct(space, module, pc) : check_call(space, pc);
 }
 
 /* Could @word, as it lies on a stack or in a register, be a return address? */

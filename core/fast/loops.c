@@ -69,7 +69,7 @@ static head_t record_head(struct unspool_cursor *cursor)
 /* A return address that follows no call is left to the cursor, which knows what to make of it. */
 ALWAYS_INLINE bool is_after_call(const struct code_range *range, unspool_addr pc)
 {
-	return check_call_in(range->space, range->module, pc) != CALL_ABSENT;
+	return check_call_direct(range->space, range->module, pc) != CALL_ABSENT;
 }
 
 struct records {

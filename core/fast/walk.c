@@ -100,7 +100,7 @@ static NOINLINE FLATTEN stop_t run_uncached(struct fast_walk *walk)
 							      : UNSPOOL_STOP_LOST_REGISTER;
 		if (!in_code || walk->state == FAST_BLOCKED || walk->out == walk->full ||
 		    (walk->out != walk->first &&
-		     check_call_in(space, range->module, pc) == CALL_ABSENT))
+		     check_call_direct(space, range->module, pc) == CALL_ABSENT))
 			return hand_to_cursor(walk, by_record);
 
 		if (sp >= prefetched && HAS_FAST && !range->by_record)
