@@ -39,9 +39,10 @@ function fail(why) {
 		printf "FAIL %s.log, %s: %s\n", image, scenario, why
 }
 
+# A 32-bit function with an odd address is Thumb, except on i386.
 part == "symbols" && NF == 4 && $3 ~ /[tTwW]/ {
 	function_name[++functions] = $4
-	function_start[functions] = low($1) - ($1 ~ /[13579bdf]$/ && length($1) == 8)
+	function_start[functions] = low($1) - ($1 ~ /[13579bdf]$/ && length($1) == 8 && !is_i386)
 	function_end[functions] = function_start[functions] + low($2)
 	if ($4 == "kernel_main")
 		linked_main = function_start[functions]
