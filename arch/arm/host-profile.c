@@ -19,15 +19,15 @@ static unsigned take_attribute_number(struct span *from)
 {
 	unsigned first = from->size ? *from->bytes : 0;
 
-	while (from->size && (from->size--, *from->bytes++ & 0x80))
-		;
+	for (bool more = true; more && from->size; from->size--)
+		more = *from->bytes++ & 0x80;
 	return first;
 }
 
 static void skip_attribute_string(struct span *from)
 {
-	while (from->size && (from->size--, *from->bytes++))
-		;
+	for (bool more = true; more && from->size; from->size--)
+		more = *from->bytes++;
 }
 
 /* The value of a numeric attribute of the whole file, or 0. Arm's own come first in the section. */

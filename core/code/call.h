@@ -20,7 +20,6 @@ ALWAYS_INLINE enum call_check check_call_direct(const struct unspool_space *spac
 						const struct unspool_module *module,
 						unspool_addr pc)
 {
-	/* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): only the fast build reads it */
 	unspool_addr start = pc - sizeof(call_bytes);
 
 	if (USUALLY(can_load(space)) && USUALLY(!THE_MODULE(module).execute_only) &&

@@ -20,8 +20,8 @@
 #define GENERAL	   16
 
 static const struct unspool_stack stack = { { STACK, MEMORY_END }, NULL };
-static struct unspool_module module; /* there is no code, so a return address is not checked */
-static unspool_addr pc;
+static struct unspool_module module;
+static unspool_addr pc, return_address;
 
 /* Above its own address, so that it will do as a CFA, and inside the module, as a PC. */
 static unspool_addr word_at(unspool_addr address)
@@ -36,6 +36,8 @@ static bool read_word(void *context, unspool_addr address, void *to, size_t size
 	unspool_addr word = word_at(address);
 
 	(void)context;
+	if (address + size == return_address)
+		return false; /* there is no code in which to look for the call */
 	return size <= sizeof(word) && memcpy(to, &word, size);
 }
 
@@ -160,7 +162,6 @@ static bool step(struct unspool_cursor *cursor, struct unspool_frame *frame)
 	for (unsigned reg = 0; reg < GENERAL; reg++)
 		unspool_regs_set(&regs, reg, register_value(reg));
 	unspool_regs_set_pc(&regs, pc, true);
-	module.execute_only = true;
 	unspool_start(cursor, &space, &regs, NULL);
 	assert_true(unspool_next(cursor, frame));
 	return unspool_next(cursor, frame) && frame->source == UNSPOOL_SOURCE_EH_FRAME;
@@ -170,7 +171,7 @@ static void check_row(Dwarf_Frame *row)
 {
 	struct unspool_cursor cursor;
 	struct unspool_frame frame;
-	bool stepped = step(&cursor, &frame), is_trap;
+	bool stepped, returns, is_trap;
 	int return_column = dwarf_frame_info(row, NULL, NULL, &is_trap);
 	struct place theirs;
 	unspool_addr cfa;
@@ -179,7 +180,10 @@ static void check_row(Dwarf_Frame *row)
 
 	assert_int_equal(dwarf_frame_cfa(row, &ops, &count), 0);
 	cfa = evaluate(ops, count, 0);
-	if (!their_place(row, return_column, cfa, &theirs)) {
+	returns = their_place(row, return_column, cfa, &theirs);
+	return_address = returns ? theirs.value : 0;
+	stepped = step(&cursor, &frame);
+	if (!returns) {
 		assert_int_equal(theirs.state, UNSPOOL_REG_UNDEFINED);
 		assert_int_equal(unspool_why(&cursor).why, UNSPOOL_STOP_COMPLETE);
 		return;

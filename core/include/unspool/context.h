@@ -34,32 +34,32 @@ UNSPOOL_API bool unspool_save_fact(struct unspool_context *context, enum unspool
 				   unspool_addr second);
 
 /* It names the release in a summary. */
-static __inline__ bool unspool_save_version(struct unspool_context *context, const char *version)
+UNSPOOL_INLINE bool unspool_save_version(struct unspool_context *context, const char *version)
 {
 	return unspool_save_fact(context, UNSPOOL_FACT_VERSION, NULL, version, 0, 0);
 }
 
 /* A serial number or the like, by which a summary counts devices. */
-static __inline__ bool unspool_save_device(struct unspool_context *context, const char *device)
+UNSPOOL_INLINE bool unspool_save_device(struct unspool_context *context, const char *device)
 {
 	return unspool_save_fact(context, UNSPOOL_FACT_DEVICE, NULL, device, 0, 0);
 }
 
 /* The two are added, so a count of either will do. */
-static __inline__ bool unspool_save_uptime(struct unspool_context *context, unspool_addr seconds,
-					   unspool_addr milliseconds)
+UNSPOOL_INLINE bool unspool_save_uptime(struct unspool_context *context, unspool_addr seconds,
+					unspool_addr milliseconds)
 {
 	return unspool_save_fact(context, UNSPOOL_FACT_UPTIME, NULL, NULL, seconds, milliseconds);
 }
 
-static __inline__ bool unspool_save_text(struct unspool_context *context, const char *key,
-					 const char *text)
+UNSPOOL_INLINE bool unspool_save_text(struct unspool_context *context, const char *key,
+				      const char *text)
 {
 	return unspool_save_fact(context, UNSPOOL_FACT_KEY, key, text ? text : "", 0, 0);
 }
 
-static __inline__ bool unspool_save_number(struct unspool_context *context, const char *key,
-					   unspool_addr number)
+UNSPOOL_INLINE bool unspool_save_number(struct unspool_context *context, const char *key,
+					unspool_addr number)
 {
 	return unspool_save_fact(context, UNSPOOL_FACT_KEY, key, NULL, number, 0);
 }
@@ -68,15 +68,15 @@ static __inline__ bool unspool_save_number(struct unspool_context *context, cons
  * The end of a ring buffer of @size bytes, into which @written have been put in all. A buffer that
  * does not wrap is the same. It takes at most half of the room that is left.
  */
-static __inline__ bool unspool_save_log(struct unspool_context *context, const void *buffer,
-					size_t size, size_t written)
+UNSPOOL_INLINE bool unspool_save_log(struct unspool_context *context, const void *buffer,
+				     size_t size, size_t written)
 {
 	return unspool_save_fact(context, UNSPOOL_FACT_LOG, NULL, buffer, size, written);
 }
 
 /* It is saved whole, or else only its name is. It is read a byte at a time. */
-static __inline__ bool unspool_save_region(struct unspool_context *context, const char *name,
-					   const volatile void *start, size_t size)
+UNSPOOL_INLINE bool unspool_save_region(struct unspool_context *context, const char *name,
+					const volatile void *start, size_t size)
 {
 	return unspool_save_fact(context, UNSPOOL_FACT_REGION, name, NULL, (uintptr_t)start, size);
 }
