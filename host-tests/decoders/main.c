@@ -121,7 +121,7 @@ static const char *judge_complete(struct trial *trial, const struct summary *fou
 static const char *judge_library(const struct trial *trial, const struct summary *complete,
 				 const struct summary *found)
 {
-	uint32_t sp = 1U << trial->target->sp_column;
+	uint32_t sp = 1U << trial->target->sp_column % 32;
 	uint32_t kept = trial->space->library_registers ? trial->space->library_registers : ~0U;
 
 	if (found->flow == FLOW_UNKNOWN)

@@ -11,7 +11,7 @@
 
 #define INDEX(address, level) ((address) >> (39 - 9 * (level)) & (VM_ENTRIES - 1))
 
-PAGE_ALIGNED uint64_t guest_ram[VM_PAGES][VM_ENTRIES];
+VM_ALIGNED uint64_t guest_ram[VM_PAGES][VM_ENTRIES];
 unsigned long guest_reads;
 
 static uint8_t frame_of[VM_ENTRIES];

@@ -7,10 +7,10 @@
 
 #include "kernel.h"
 
-#define VM_PAGE	     0x1000UL
-#define VM_PAGES     32 /* of guest RAM, from guest-physical 0 */
-#define VM_ENTRIES   512
-#define PAGE_ALIGNED __attribute__((__aligned__(VM_PAGE)))
+#define VM_PAGE	   0x1000UL
+#define VM_PAGES   32 /* of guest RAM, from guest-physical 0 */
+#define VM_ENTRIES 512
+#define VM_ALIGNED __attribute__((__aligned__(VM_PAGE)))
 
 extern uint64_t guest_ram[VM_PAGES][VM_ENTRIES];
 

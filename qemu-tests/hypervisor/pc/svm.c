@@ -37,8 +37,8 @@ enum {
 
 #define VMCB(field) vmcb[VMCB_##field / 8]
 
-static PAGE_ALIGNED volatile uint64_t vmcb[VM_ENTRIES], host_save[VM_ENTRIES];
-static PAGE_ALIGNED uint64_t nested[4][VM_ENTRIES];
+static VM_ALIGNED volatile uint64_t vmcb[VM_ENTRIES], host_save[VM_ENTRIES];
+static VM_ALIGNED uint64_t nested[4][VM_ENTRIES];
 
 #define FIFTH_LEVEL_PAGE 6
 static bool five_levels;

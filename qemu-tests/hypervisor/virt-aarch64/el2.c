@@ -18,7 +18,7 @@
 
 #define GET_REGISTER(name, value) __asm__ __volatile__("mrs %0, " name : "=r"(value))
 
-static PAGE_ALIGNED uint64_t stage_2[2][VM_ENTRIES];
+static VM_ALIGNED uint64_t stage_2[2][VM_ENTRIES];
 
 /* enter.S: leaves the guest's x0 to x30 in @frame. */
 void el2_enter(uint64_t argument, struct unspool_trap_frame *frame);
