@@ -23,7 +23,8 @@ build/gdb/task-%.elf: $(gdb_dir)/task.S
 
 .PHONY: test-gdb test-gdb-gcore
 QEMU_TESTS += test-gdb
-test-gdb: test-gdb-gcore test-gdb-virt-aarch64 test-gdb-mps2-an386
+LONG_TESTS += test-gdb-virt-aarch64
+test-gdb: test-gdb-gcore test-gdb-mps2-an386
 test-gdb-gcore: build/gdb/task-1.elf build/gdb/task-2.elf $(TOOL)
 	$(Q)$(gdb_dir)/check-gcore $(TOOL) $(filter %.elf,$^) qemu-system-arm -M mps2-an385
 
